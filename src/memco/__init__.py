@@ -1,0 +1,1 @@
+"""Shared experience memory for LLM agents."""

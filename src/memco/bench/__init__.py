@@ -1,0 +1,1 @@
+"""Environments and the experiment runner. Memory imports nothing from here."""

@@ -1,0 +1,1 @@
+"""ALFWorld: its games, two engines that play them, and a demonstrator."""

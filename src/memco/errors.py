@@ -1,0 +1,17 @@
+"""The errors that a user can cause or must handle."""
+
+
+class MemcoError(Exception):
+    """Base of every error that MemCo raises on purpose."""
+
+
+class InputError(MemcoError):
+    """An argument or a file is not what the call needs. Nothing was changed."""
+
+
+class ConflictError(MemcoError):
+    """An episode id is already stored with another agent or other content."""
+
+
+class StoreError(MemcoError):
+    """The store cannot be opened, read or written."""
