@@ -77,10 +77,11 @@ def paper_partition(games: Iterable[GameFile], split: str) -> list[GameFile]:
     return [game for in_room in by_room.values() for game in in_room[: PAPER_GAMES[split]]]
 
 
-def _paper_order(game: GameFile) -> tuple[int, str, str, str]:
+def _paper_order(game: GameFile) -> str:
+    """The paper compares one string, in which a name comes after its extensions: Potato before Pot."""
     _, task, trial = game.id.split("/")
     _, thing, _, target, _ = task.split("-")
-    return game.scene, thing, target, trial
+    return f"{game.scene:03}|{thing}|{target}|{trial}"
 
 
 def _check_split(split: str) -> None:

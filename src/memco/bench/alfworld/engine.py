@@ -53,7 +53,7 @@ class Engine:
 
     def reset(self) -> Turn:
         self._restart()
-        return self._turn(self._survey())
+        return self._turn(_survey(self._task.world.receptacles))
 
     def step(self, action: str) -> Turn:
         move = self._moves.get(action.strip())
@@ -205,7 +205,8 @@ class Engine:
 
     def _look(self) -> str:
         if not self._here:
-            return self._survey()
+            # The official rule lists the receptacles at the agent's location, which here are none.
+            return _survey(())
         # Meant for things on the floor, the official rule only matches those moved between receptacles that stand here.
         beside = _some(
             self._things[index].name
@@ -216,10 +217,6 @@ class Engine:
         facing = _listed([receptacle.name for receptacle in self._here])
         return f"You are facing the {facing}. Next to it, you see {beside}."
 
-    def _survey(self) -> str:
-        receptacles = _some(receptacle.name for receptacle in self._task.world.receptacles)
-        return f"You are in the middle of a room. Looking quickly around you, you see {receptacles}."
-
     def _inventory(self) -> str:
         if self._held is None:
             return "You are not carrying anything."
@@ -227,6 +224,11 @@ class Engine:
 
     def _help(self) -> str:
         return self._phrasing.help or ""
+
+
+def _survey(receptacles: Iterable[Receptacle]) -> str:
+    names = _some(receptacle.name for receptacle in receptacles)
+    return f"You are in the middle of a room. Looking quickly around you, you see {names}."
 
 
 def _some(names: Iterable[str]) -> str:
