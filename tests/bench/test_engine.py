@@ -35,9 +35,13 @@ def test_the_first_turn_shows_the_room_and_sorted_actions():
         (["go to fridge 1", "open fridge 1", "close fridge 1"], "You close the fridge 1."),
         (["go to fridge 1", "take apple 2 from fridge 1"], "Nothing happens."),
         (["go to shelf 1", "go to shelf 2"], "Nothing happens."),
-        (["go to shelf 1", "examine bowl 1"], "This is a normal bowl 1. In it, you see a apple 1."),
-        (["go to shelf 1", "examine desklamp 1"], "There's nothing special about desklamp 1."),
-        (["go to shelf 1", "use desklamp 1", "use desklamp 1", "examine desklamp 1"], "This desklamp 1 is on."),
+        (["go to shelf 1", "examine bowl 1"], "Nothing happens."),
+        (
+            ["go to shelf 1", "take bowl 1 from shelf 1", "examine bowl 1"],
+            "This is a normal bowl 1. In it, you see a apple 1.",
+        ),
+        ([*TAKE_APPLE, "examine apple 1"], "There's nothing special about apple 1."),
+        (["go to shelf 1", "use desklamp 1", "use desklamp 1"], "You turn on the desklamp 1."),
         ([*TAKE_APPLE, "inventory"], "You are carrying: a apple 1."),
         ([*TAKE_APPLE, "take bowl 1 from shelf 1"], "Nothing happens."),
         ([*TAKE_APPLE, "go to fridge 1", "move apple 1 to fridge 1"], "Nothing happens."),
@@ -51,7 +55,14 @@ def test_the_first_turn_shows_the_room_and_sorted_actions():
             "On the shelf 2, you see a desklamp 1, and a knife 1.",
         ),
         (
-            ["go to shelf 1", "take knife 1 from shelf 1", "slice apple 1 with knife 1", "examine apple 1"],
+            [
+                "go to shelf 1",
+                "take knife 1 from shelf 1",
+                "slice apple 1 with knife 1",
+                "move knife 1 to shelf 1",
+                "take apple 1 from shelf 1",
+                "examine apple 1",
+            ],
             "This is a sliced apple 1.",
         ),
     ],
@@ -65,7 +76,7 @@ def test_the_wordings_differ_in_arrival_put_and_help():
     put = (*TAKE_APPLE, "put apple 1 in/on shelf 2")
     assert play(*put, wording="old").observation == "You put the apple 1 in/on the shelf 2."
     assert play(*put).observation == play("help", wording="old").observation == "Nothing happens."
-    assert play("help").observation.startswith("\nAvailable commands:\n")
+    assert play("help").observation.startswith("Available commands:\n")
 
 
 def test_an_unknown_wording_is_refused():

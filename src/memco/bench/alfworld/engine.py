@@ -112,13 +112,12 @@ class Engine:
             thing = self._things[index]
             if "toggleable" in thing.traits:
                 yield f"use {thing.name}", (Engine._use, (index,))
-            if not closed:
-                yield f"examine {thing.name}", (Engine._describe, (index,))
             if not closed and self._held is None and "pickupable" in thing.traits:
                 yield f"take {thing.name} from {place}", (Engine._take, (index, place))
 
     def _moves_holding(self, held: int) -> _Moves:
         thing = self._things[held]
+        # The official domain means to allow this for things in view too, but a stray comma disables that branch.
         yield f"examine {thing.name}", (Engine._describe, (held,))
         for receptacle in self._here:
             place = receptacle.name

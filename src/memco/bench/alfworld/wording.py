@@ -9,7 +9,7 @@ from memco.errors import InputError
 
 Wording = Literal["old", "new"]
 
-HELP = """
+HELP = """\
 Available commands:
   look:                             look around your current location
   inventory:                        check your current inventory
@@ -59,7 +59,8 @@ def phrasing_of(grammar: str) -> Phrasing:
         PHRASINGS["new" if text in grammar else "old"] for text in _as_in_grammar(PHRASINGS["new"])
     )
     rule = _HELP_RULE.search(grammar)
-    help_text = msgspec.json.decode(rule[1], type=str) if rule else None
+    # The official parser drops the white space that a rule starts with.
+    help_text = msgspec.json.decode(rule[1], type=str).lstrip() if rule else None
     return Phrasing(put.put, feedback.put_feedback, arrival.arrival, help_text)
 
 
