@@ -1,1 +1,62 @@
 """Shared experience memory for LLM agents."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from memco.episodes import News, Opening, Receipt, Step, StoredEpisode, ToolCall
+from memco.errors import ConflictError, InputError, MemcoError, StoreError
+from memco.promotion.wilson import wilson_lower_bound
+from memco.settings import Settings
+
+if TYPE_CHECKING:
+    from memco.agent import Agent, Episode
+    from memco.audit import Explanation
+    from memco.promotion.records import Record
+    from memco.support.advice import Advice, Entry
+    from memco.team import Team, aopen, open
+
+__all__ = [
+    "Advice",
+    "Agent",
+    "ConflictError",
+    "Entry",
+    "Episode",
+    "Explanation",
+    "InputError",
+    "MemcoError",
+    "News",
+    "Opening",
+    "Receipt",
+    "Record",
+    "Settings",
+    "Step",
+    "StoreError",
+    "StoredEpisode",
+    "Team",
+    "ToolCall",
+    "aopen",
+    "open",
+    "wilson_lower_bound",
+]
+
+# The database library takes longer to import than all the rest, so it waits until it is needed.
+_LAZY = {
+    "memco.agent": ("Agent", "Episode"),
+    "memco.audit": ("Explanation",),
+    "memco.promotion.records": ("Record",),
+    "memco.support.advice": ("Advice", "Entry"),
+    "memco.team": ("Team", "aopen", "open"),
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for module, names in _LAZY.items():
+            if name in names:
+                globals()[name] = value = getattr(import_module(module), name)
+                return value
+        raise AttributeError(f"module 'memco' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,88 @@
+"""Lists records and explains them: their votes, their standing, and the episodes behind them."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from memco.errors import InputError
+from memco.local.claims import Relation, Workflow
+from memco.local.pages import GLOBAL, Page, PageId, is_shared
+from memco.memory import Memory
+from memco.promotion.abstraction import anonymous
+from memco.promotion.admission import evidence, objection
+from memco.promotion.records import Record, record, record_claims, record_key
+
+
+class Explanation(Struct, frozen=True):
+    """`admitted` and `reason` speak of global memory. The episodes are given by id."""
+
+    record: Record
+    agent: str | None
+    admitted: bool
+    reason: str
+    supporting: tuple[str, ...]
+    contradicting: tuple[str, ...]
+
+
+class _Found(NamedTuple):
+    id: PageId
+    page: Page
+    claim: Relation
+
+
+def records(memory: Memory, owner: str, *, admitted: bool = True) -> list[Record]:
+    """An owner's records in a fixed order. For global memory, either those that are admitted or those that are not."""
+    listed = []
+    with memory.cache.lock:
+        for id, page, claim in _claims(memory, owner):
+            votes = evidence(page, claim)
+            if owner != GLOBAL or (objection(claim, votes, memory.settings) is None) == admitted:
+                listed.append(record(id, page, claim, votes, memory.settings.alpha))
+    return sorted(listed, key=lambda each: (each.kind, -each.bound, each.key))
+
+
+def explain(memory: Memory, key: str, agent: str | None) -> Explanation:
+    with memory.cache.lock:
+        id, page, claim = found = _find(memory, key, agent)
+        described = record(id, page, claim, evidence(page, claim), memory.settings.alpha)
+        admitted, reason = _standing(memory, found)
+    cast = {episode: evidence(Page(votes), claim) for episode, votes in memory.ledger.votes_on(id) if votes}
+    return Explanation(
+        record=described,
+        agent=id.owner or None,
+        admitted=admitted,
+        reason=reason,
+        supporting=tuple(sorted(episode for episode, votes in cast.items() if votes.support)),
+        contradicting=tuple(sorted(episode for episode, votes in cast.items() if votes.against)),
+    )
+
+
+def _claims(memory: Memory, owner: str | None) -> Iterator[_Found]:
+    for id in memory.ledger.page_ids(owner):
+        [page] = memory.cache.load([id])
+        yield from (_Found(id, page, claim) for claim in record_claims(page))
+
+
+def _find(memory: Memory, key: str, agent: str | None) -> _Found:
+    """With no agent named, global memory is searched first and then every agent's."""
+    for owner in (GLOBAL, None) if agent is None else (agent,):
+        for found in _claims(memory, owner):
+            if key.startswith(found.claim.record_kind) and record_key(found.id, found.claim) == key:
+                return found
+    whose = "" if agent is None else f" of agent {agent!r}"
+    raise InputError(f"No record{whose} has the key {key!r}. `memco records` and team.records() list the keys.")
+
+
+def _standing(memory: Memory, found: _Found) -> tuple[bool, str]:
+    id, claim, settings = found.id._replace(owner=GLOBAL), found.claim, memory.settings
+    if not is_shared(id.topic):
+        return False, "it names things in one scene, so it never leaves its agent"
+    claim = Workflow(claim.shape, anonymous(claim.steps)) if isinstance(claim, Workflow) else claim
+    votes = evidence(*memory.cache.load([id]), claim)
+    why_not = objection(claim, votes, settings)
+    reason = (
+        why_not
+        or f"its {'bound' if settings.admission == 'wilson' else 'support rate'} is at least {settings.min_bound:g}"
+    )
+    return why_not is None, f"{reason}, with {votes.support} for and {votes.against} against among all agents"

@@ -1,0 +1,105 @@
+"""The splits of `memco bench alfworld`."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from pathlib import Path
+
+import msgspec
+
+from memco.bench.alfworld.data import GameFile, list_games, paper_partition
+from memco.bench.alfworld.lessons import EngineName, OfficialGame
+from memco.bench.alfworld.rooms import ROOMS
+from memco.bench.alfworld.wording import PHRASINGS, Wording
+from memco.bench.runner import Experience, Split
+from memco.errors import InputError
+from memco.jsonl import read_lines
+
+NAMES = ("valid_unseen", "valid_seen", "paper_unseen", "paper_seen", "nonsense", "trace", "empty")
+MERGED = "_merged"
+TRACE = Path("traces", "alfworld-qwen2.5-14b.jsonl")
+"""Where a trace is looked for, in the data folder and beside it, when none is named."""
+
+
+class _TracedStep(msgspec.Struct):
+    action: str
+
+
+class _TracedGame(msgspec.Struct):
+    game: str
+    steps: list[_TracedStep]
+
+
+@dataclass
+class Experiment:
+    root: Path
+    demonstrations: int
+    wording: Wording
+    engine: EngineName
+    trace: Path | None
+
+    def __post_init__(self) -> None:
+        self._games = cache(lambda split: list_games(self.root, split))
+
+    def labels(self) -> list[str]:
+        """Every split for which there is data."""
+        return [name + suffix for name in NAMES if name != "trace" or self.trace for suffix in ("", MERGED)]
+
+    def split(self, label: str) -> Split:
+        match name := label.removesuffix(MERGED):
+            case "valid_unseen" | "valid_seen":
+                experience, tasks = self._drawn("random", nonsense=False), self._tasks(self._games(name))
+            case "paper_unseen" | "paper_seen":
+                experience, tasks = self._papers(), self._partition(name.replace("paper", "valid"))
+            case "nonsense":
+                experience = self._drawn("nonsense", nonsense=True)
+                tasks = [replace(task, nonsense=True) for task in self._tasks(self._games("valid_unseen"))]
+            case "trace":
+                lessons = self._replays
+                experience = Experience("trace", f"{len(lessons)} replayed episodes", lambda _: lessons)
+                tasks = [replace(task, wording=lessons[0].wording) for task in self._tasks(self._games("valid_seen"))]
+            case "empty":
+                experience, tasks = Experience("empty", "none", lambda _: []), self._tasks(self._games("valid_unseen"))
+            case _:
+                raise InputError(f"There is no split {label!r}. Choose from {', '.join(NAMES)}, or add {MERGED}.")
+        return Split(name, experience, tasks, ROOMS, merged=label != name)
+
+    def _tasks(self, games: Sequence[GameFile]) -> list[OfficialGame]:
+        return [OfficialGame(game.id, game.room, game.path, self.wording, self.engine) for game in games]
+
+    def _partition(self, split: str) -> list[OfficialGame]:
+        return self._tasks(paper_partition(self._games(split), split))
+
+    def _papers(self) -> Experience:
+        games = self._partition("train")
+        lessons = [game for room in ROOMS for game in [g for g in games if g.domain == room][: self.demonstrations]]
+        return Experience("paper", f"{len(lessons)} demonstrations, the paper's train games", lambda _: lessons)
+
+    def _drawn(self, name: str, *, nonsense: bool) -> Experience:
+        games = [replace(game, nonsense=nonsense) for game in self._tasks(self._games("train"))]
+        pools = [[game for game in games if game.domain == room] for room in ROOMS]
+        counts = [min(self.demonstrations, len(pool)) for pool in pools]
+
+        def lessons(seed: int) -> list[OfficialGame]:
+            rng = random.Random(seed)
+            return [game for pool, count in zip(pools, counts, strict=True) for game in rng.sample(pool, count)]
+
+        return Experience(name, f"{sum(counts)} demonstrations, random train games", lessons)
+
+    @cached_property
+    def _replays(self) -> list[OfficialGame]:
+        """The trace's episodes, in the wording that its commands use."""
+        if self.trace is None:
+            raise InputError("The split 'trace' needs a file of recorded episodes: give --trace FILE.")
+        games = {task.id: task for split in ("train", "valid_unseen") for task in self._tasks(self._games(split))}
+        scripts = []
+        for line, traced in read_lines(self.trace, _TracedGame):
+            if traced.game not in games:
+                raise InputError(f"{self.trace}, line {line}: {traced.game!r} is no train or valid_unseen game.")
+            scripts.append((games[traced.game], tuple(step.action for step in traced.steps)))
+        if not scripts:
+            raise InputError(f"{self.trace} holds no episodes.")
+        verbs = [action.partition(" ")[0] for _, script in scripts for action in script]
+        wording = max(PHRASINGS, key=lambda each: verbs.count(PHRASINGS[each].put.partition(" ")[0]))
+        return [replace(game, wording=wording, script=script) for game, script in scripts]

@@ -1,0 +1,184 @@
+"""What episodes vote on. Claims merge only when they are equal, and are looked up by their first field.
+
+Some are records, which state a relation that an episode can support or contradict. The rest are statistics, which only
+rank actions.
+"""
+
+from typing import ClassVar, NamedTuple
+
+from msgspec import Struct
+
+from memco.local.patterns import Pattern, Steps
+from memco.reading.forms import Rule
+
+
+class Votes(NamedTuple):
+    """Episodes for and against, and how often the thing happened in all."""
+
+    support: int = 0
+    against: int = 0
+    times: int = 0
+
+
+NO_VOTES = Votes()
+
+
+class Relation(Struct, frozen=True, array_like=True, cache_hash=True, tag=True):
+    record_kind: ClassVar[str] = ""
+    """Empty for a statistic."""
+
+
+class Route(Relation, frozen=True):
+    """The steps that mattered in an episode with a goal of this shape, and whether it was won."""
+
+    shape: str
+    steps: Steps
+    won: bool
+
+
+class Workflow(Relation, frozen=True):
+    """These steps reach a goal of this shape. Its votes are read off the routes."""
+
+    record_kind = "workflow"
+    shape: str
+    steps: Steps
+
+
+class Asked(Relation, frozen=True):
+    """A digest of one goal that had this shape."""
+
+    shape: str
+    goal: str
+
+
+class Precondition(Relation, frozen=True):
+    """An action needs `step` first. When the two share no entity, `kind` says on what the action needs it."""
+
+    record_kind = "precondition"
+    template: str
+    step: Pattern
+    kind: str = ""
+
+
+class Failure(Relation, frozen=True):
+    """An action fails: on anything or with a kind in one slot, at any time or straight after a step."""
+
+    record_kind = "failure"
+    template: str
+    slot: int = -1
+    kind: str = ""
+    after: Pattern | None = None
+
+
+class Repair(Relation, frozen=True):
+    """When an action has failed, it works after `step`."""
+
+    record_kind = "repair"
+    template: str
+    step: Pattern
+
+
+class Look(Relation, frozen=True):
+    """An action was tried on a kind of thing. An empty kind stands for all."""
+
+    kind: str
+    template: str
+
+
+class Find(Relation, frozen=True):
+    """An action on a kind of thing brings a target kind into view. An empty kind or target stands for all."""
+
+    record_kind = "actionable"
+    target: str
+    template: str
+    kind: str
+
+
+class Lead(Relation, frozen=True):
+    """An action on a kind of thing led on to another action on it."""
+
+    kind: str
+    template: str
+    onward: str
+
+
+class Refusal(Relation, frozen=True):
+    """This class of reply means that the action failed. Class 0 is any reply that ignores the action's entities."""
+
+    template: str
+    reply: int
+
+
+class Sequel(Relation, frozen=True):
+    """After a step with this reply, an action worked on its entities. It stands in where no actions are listed."""
+
+    after: str
+    reply: int
+    step: Pattern
+
+
+class Visit(Relation, frozen=True):
+    """This very action was tried in this scene."""
+
+    act: str
+
+
+class Spot(Relation, frozen=True):
+    """In this scene, this very action brings a kind into view."""
+
+    record_kind = "actionable"
+    target: str
+    act: str
+
+
+class Move(Relation, frozen=True):
+    """An edge of a scene's graph."""
+
+    place: str
+    act: str
+    destination: str
+
+
+class Sight(Relation, frozen=True):
+    """A kind came into view at a place in a scene's graph."""
+
+    target: str
+    place: str
+
+
+class Case(Relation, frozen=True):
+    """These very actions won this very goal in this scene."""
+
+    record_kind = "case"
+    goal: str
+    acts: tuple[str, ...]
+
+
+class Reflection(Relation, frozen=True):
+    """In this scene, this very action failed and that one worked next."""
+
+    record_kind = "reflection"
+    act: str
+    fix: str
+
+
+Claim = (
+    Rule
+    | Route
+    | Workflow
+    | Asked
+    | Precondition
+    | Failure
+    | Repair
+    | Look
+    | Find
+    | Lead
+    | Refusal
+    | Sequel
+    | Visit
+    | Spot
+    | Move
+    | Sight
+    | Case
+    | Reflection
+)

@@ -1,0 +1,67 @@
+"""Turns an episode into votes. It looks at that episode alone, so votes add up the same in any order."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+from memco.digests import digest
+from memco.episodes import StoredEpisode, ToolCall
+from memco.local import conditions, findings, routes
+from memco.local.claims import Asked, Case, Claim, Route, Votes
+from memco.local.conditions import Vote
+from memco.local.outcomes import judge
+from memco.local.pages import GENERAL, goal_topic, scene_topic, task_topic
+from memco.local.patterns import SIGHTING
+from memco.local.trail import Trail
+from memco.reading.forms import Atom, Reader
+
+Topics = dict[str, dict[Claim, Votes]]
+
+_FOR, _AGAINST = Votes(1, 0), Votes(0, 1)
+
+
+def induce(episode: StoredEpisode, reader: Reader) -> Topics:
+    """The episode's votes in its agent's memory, by topic."""
+    rules = list(dict.fromkeys(reader.study(episode)))
+    grammar = reader.grammar()
+    for rule in rules:
+        grammar.learn(rule, 1)
+    trail = Trail(grammar.read(episode.opening), episode.opening)
+    for event in episode.events:
+        trail.follow(event)
+    moments = trail.moments
+    judge(moments, won=episode.success is True)
+
+    sequels = (conditions.sequel_claim(moment.act, moment.previous) for moment in moments if not moment.failed)
+    relations = chain(conditions.preconditions(moments), conditions.failures(moments), conditions.repairs(moments))
+    topics = {
+        GENERAL: _counted(chain(rules, findings.by_kind(trail), sequels)) | _voted(relations),
+        scene_topic(trail.scene): _counted(findings.by_scene(trail)) | _voted(conditions.reflections(moments)),
+    }
+    for goal in trail.reading.goals()[:1] if episode.success is not None else ():
+        topics.update(_outcome(episode, trail, goal))
+    return {topic: votes for topic, votes in topics.items() if votes}
+
+
+def _outcome(episode: StoredEpisode, trail: Trail, goal: Atom) -> Iterator[tuple[str, dict[Claim, Votes]]]:
+    acts = routes.essentials(trail, goal.args)
+    claims: list[Claim] = [Route(goal.template, routes.abstract(acts, trail, goal.args), bool(episode.success))]
+    # Any word of such a goal may also be a value in a call or a result, so its wording never counts as common.
+    if not any(isinstance(step.action, ToolCall) for step in episode.steps):
+        claims.append(Asked(goal.template, digest([sorted(role.traits) for role in goal.args])))
+    yield goal_topic(goal.template), _counted(claims)
+    if episode.success and (done := tuple(act.text for act in acts if act.template != SIGHTING)):
+        yield task_topic(trail.scene, episode.goal), _counted([Case(episode.goal, done)])
+
+
+def _counted(claims: Iterable[Claim]) -> dict[Claim, Votes]:
+    return {claim: Votes(1, 0, times) for claim, times in Counter(claims).items()}
+
+
+def _voted(votes: Iterable[Vote]) -> dict[Claim, Votes]:
+    """One vote a claim. A contradiction wins."""
+    cast: dict[Claim, Votes] = {}
+    for claim, supports in votes:
+        if not supports or claim not in cast:
+            cast[claim] = _FOR if supports else _AGAINST
+    return cast

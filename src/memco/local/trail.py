@@ -1,0 +1,140 @@
+"""One episode as a graph of states, actions and outcomes. Induction and live advice both read it."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+from zlib import crc32
+
+from msgspec import Struct
+
+from memco.digests import digest
+from memco.episodes import Action, Event, Opening, Step
+from memco.reading.forms import PROSE, Atom, Entity, Reading
+
+START_PLACE = ""
+_REPLY_CLASSES = 4096  # replies are kept as one of this many classes: no text is shared, and counts stay bounded
+
+
+class Moment(Struct, eq=False):
+    """A step and its outcome. `reply` is the class of what came back; `on_topic`, whether that named its entities."""
+
+    act: Atom
+    offers: Mapping[Atom, Action] | None
+    """What was available beforehand."""
+    enabler: "Moment | None"
+    """The step that made this one available."""
+    previous: "Moment | None" = None
+    """The last step before it that worked."""
+    reply: int = 0
+    on_topic: bool = False
+    shown: tuple[Entity, ...] = ()
+    revealed: tuple[Entity, ...] = ()
+    gained: tuple[Atom, ...] = ()
+    changed: bool = False
+    failed: bool = False
+    place: str = ""
+    destination: str = ""
+
+
+class Way(NamedTuple):
+    """Where an action was last available, and the step that made it so."""
+
+    place: str
+    enabler: Moment | None
+
+
+class Trail:
+    def __init__(self, reading: Reading, opening: Opening) -> None:
+        self.reading = reading
+        self.moments: list[Moment] = []
+        self.found_by: dict[Entity, Moment | None] = {}
+        self.beside: dict[Entity, tuple[Entity, ...]] = {}
+        """The entities that each one came with, such as the shelf that a mug was on."""
+        self.ways: dict[str, dict[Atom, Way]] = {}
+        """Every action that has been available, by template, the latest last."""
+        self.travel: set[str] = set()
+        """The templates that lead from one place to another."""
+        self.place = START_PLACE
+        percept = reading.percept(opening.observation, opening.actions, None)
+        self.offers = percept.offers
+        self._opening_offers = percept.offers or {}
+        self._opening_heading = percept.heading
+        self._notice(percept.entities, tuple(self._opening_offers), None)
+        self.scene = digest(sorted(opening.actions or opening.tools or ()) or _scenery(opening))
+
+    def follow(self, event: Event) -> Moment | None:
+        """Take in an event. Only a step that is more than a thought becomes a moment."""
+        if not isinstance(event, Step):
+            self._notice(self.reading.percept(event.observation, None, None).entities, (), None)
+            return None
+        act, before = self.reading.act(event.action), self.offers
+        percept = self.reading.percept(event.observation, event.actions, act)
+        offers = before if percept.offers is None else percept.offers
+        gained = tuple([offer for offer in offers or () if offer not in before] if before else offers or ())
+        shifted = bool(gained) or len(offers or ()) != len(before or ())
+        listed = before is not None and act in before
+        if [arg.kind for arg in act.args] == [PROSE] and not (shifted or listed or event.error or event.reward):
+            return None
+
+        enabler = self.ways[act.template][act].enabler if listed and act not in self._opening_offers else None
+        moment = Moment(act, before, enabler, place=self.place, shown=percept.entities, gained=gained)
+        self.offers = offers
+        if self._is_travel(moment):
+            self.travel.add(act.template)
+            self.place = self._locate(percept.heading)
+        moment.destination = self.place
+        moment.revealed = self._notice(percept.entities, gained, moment)
+        moment.reply = 1 + crc32("\n".join([fact.template for fact in percept.facts]).encode()) % _REPLY_CLASSES
+        moment.on_topic = any(fact.args for fact in percept.facts)
+        moment.changed = shifted or bool(moment.revealed) or (event.reward or 0) > 0
+        moment.failed = event.error or (before is not None and not listed and not moment.changed)
+        self.moments.append(moment)
+        return moment
+
+    def exits(self) -> list[Atom]:
+        return [offer for offer in self.offers or () if offer.template in self.travel]
+
+    def in_view(self) -> set[Entity]:
+        return {arg for offer in self.offers or () for arg in offer.args}
+
+    def _locate(self, heading: str) -> str:
+        """A place is known by its heading and its exits. The start had no heading, so its things stand in for one."""
+        exits = self.exits()
+        if set(exits) == {offer for offer in self._opening_offers if offer.template in self.travel}:
+            things = {arg for offer in self._opening_offers if offer not in exits for arg in offer.args}
+            if heading == self._opening_heading or 2 * len(things & self.in_view()) > len(things):
+                return START_PLACE
+        return digest([heading, sorted([offer.text for offer in exits])])
+
+    def _is_travel(self, moment: Moment) -> bool:
+        """Whether a step opened new actions of its own template while taking others away."""
+        act, before, after = moment.act, moment.offers, self.offers
+        if before is None or after is None or act not in before:
+            return False
+        if act.template in self.travel:
+            return bool(moment.gained) or len(after) != len(before) or not moment.shown
+        known = self.ways[act.template]
+        if not any(offer.template == act.template and offer not in known for offer in moment.gained):
+            return False
+        return act not in after or any(offer not in after for offer in before)
+
+    def _notice(self, shown: tuple[Entity, ...], gained: tuple[Atom, ...], by: Moment | None) -> tuple[Entity, ...]:
+        found_by, way = self.found_by, Way(self.place, by)
+        source = by.act.args if by else ()
+        fresh = {entity: source for entity in shown if entity not in found_by and entity not in source}
+        for offer in gained:
+            ways = self.ways.setdefault(offer.template, {})
+            ways.pop(offer, None)
+            ways[offer] = way
+            for entity in offer.args:
+                if entity not in found_by and entity not in source:
+                    fresh[entity] = (*[other for other in offer.args if other != entity], *fresh.get(entity, source))
+        for entity in source:
+            found_by.setdefault(entity, None)
+        found_by.update(dict.fromkeys(fresh, by))
+        if by:
+            self.beside.update(fresh)
+        return tuple(fresh)
+
+
+def _scenery(opening: Opening) -> str:
+    return opening.observation.replace(opening.goal, "") if opening.goal else opening.observation

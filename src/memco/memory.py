@@ -1,0 +1,66 @@
+"""Joins the learner to a store."""
+
+from pathlib import Path
+
+from memco.episodes import Opening, Receipt, StoredEpisode, ToolCall
+from memco.errors import InputError
+from memco.local.induction import induce
+from memco.local.pages import Ballot
+from memco.promotion.abstraction import ballot
+from memco.reading.forms import Reader
+from memco.reading.text import TextReader
+from memco.reading.tools import ToolReader
+from memco.settings import Settings
+from memco.store.cache import PageCache
+from memco.store.database import Database
+from memco.store.ledger import Ledger
+from memco.support.guide import Guide
+from memco.support.knowledge import Knowledge
+
+LEARNER = 1
+"""Raise this with any change to the votes that an episode casts. Stores then learn their episodes again."""
+
+TEXT, TOOLS = TextReader(), ToolReader()
+
+
+class Memory:
+    def __init__(self, path: Path, *, frozen: bool, settings: Settings) -> None:
+        self.frozen, self.settings = frozen, settings
+        self._readers: dict[str, Reader] = {}
+        self._database = Database(path, create=not frozen)
+        try:
+            self.ledger = Ledger(self._database, LEARNER)
+            self.cache = PageCache(self.ledger)
+            self.register(TEXT)
+            self.register(TOOLS)
+        except BaseException:
+            self.close()
+            raise
+
+    def register(self, reader: Reader) -> None:
+        """Make a reader known, and learn any stored episodes that were waiting for it."""
+        known = self._readers.get(reader.name)
+        if known is None:
+            self.ledger.learn(reader.name, lambda episode: _vote(episode, reader))
+            self._readers[reader.name] = reader
+        elif type(known) is not type(reader):
+            raise InputError(f"A different reader is already named {reader.name!r}. Give this one its own name.")
+
+    def add(self, episode: StoredEpisode, reader: Reader | None = None) -> Receipt:
+        if self.frozen:
+            return Receipt(episode.id, stored=False)
+        calls_tools = any(isinstance(step.action, ToolCall) for step in episode.steps)
+        name = episode.reader or (TOOLS if calls_tools else TEXT).name
+        reader = reader or self._readers.get(name)
+        return Receipt(episode.id, self.ledger.append(episode, name, _vote(episode, reader) if reader else None))
+
+    def guide(self, agent: str, reader: Reader, opening: Opening) -> Guide:
+        with self.cache.lock:
+            return Guide(Knowledge(self.cache.load, agent, reader, self.settings), opening)
+
+    def close(self) -> None:
+        self._database.close()
+
+
+def _vote(episode: StoredEpisode, reader: Reader) -> Ballot:
+    return ballot(induce(episode, reader), episode.agent, reader.name)

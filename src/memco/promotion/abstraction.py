@@ -1,0 +1,28 @@
+"""What of an episode's votes also counts in global memory. Scenes, cases, names and values stay behind."""
+
+from memco.local.claims import Claim, Route
+from memco.local.induction import Topics
+from memco.local.pages import GLOBAL, Ballot, PageId, is_shared
+from memco.local.patterns import ANY, Pattern, Slot, Steps
+from memco.reading.forms import is_private
+
+
+def ballot(topics: Topics, agent: str, reader: str) -> Ballot:
+    local = {PageId(agent, reader, topic): votes for topic, votes in topics.items()}
+    return local | {
+        PageId(GLOBAL, reader, topic): {_abstract(claim): vote for claim, vote in votes.items()}
+        for topic, votes in topics.items()
+        if is_shared(topic)
+    }
+
+
+def anonymous(steps: Steps) -> Steps:
+    return tuple(
+        Pattern(step.template, tuple(ANY if is_private(s.kind) else Slot(s.role, s.kind, s.nth) for s in step.slots))
+        for step in steps
+    )
+
+
+def _abstract(claim: Claim) -> Claim:
+    """Induction writes every other claim of a shared topic in kinds and roles to begin with."""
+    return Route(claim.shape, anonymous(claim.steps), claim.won) if isinstance(claim, Route) else claim

@@ -1,0 +1,60 @@
+"""The evidence for a record, and whether it earns a place in global memory."""
+
+from memco.local.claims import Claim, Failure, Find, Look, Precondition, Repair, Spot, Visit, Votes, Workflow
+from memco.local.pages import Page
+from memco.local.patterns import ANY, Pattern, arity
+from memco.local.workflows import Workflows
+from memco.promotion.wilson import wilson_lower_bound
+from memco.settings import Settings
+
+
+def evidence(page: Page, claim: Claim) -> Votes:
+    """A record's votes. An episode cannot list all that it did not see, so some contradictions are a remainder."""
+    support = page[claim].support
+    match claim:
+        case Workflow():
+            return page.view(Workflows).votes(claim)
+        case Find():
+            chances = page[Look(claim.kind, claim.template)].support
+        case Spot():
+            chances = page[Visit(claim.act)].support
+        case Precondition() if not claim.step.roles:
+            slot = arity(claim.template) - 1 if claim.kind else -1
+            chances = page[Failure(claim.template, slot, claim.kind)].against
+        case _:
+            return page[claim]
+    return Votes(support, max(chances - support, 0))
+
+
+def objection(claim: Claim, votes: Votes, settings: Settings) -> str | None:
+    """Why a record is not in global memory, or None if it is."""
+    if flaw := _flaw(claim):
+        return flaw
+    if settings.admission == "ratio":
+        measure, value = "support rate", rate(votes)
+    else:
+        measure, value = "bound", wilson_lower_bound(votes.support, votes.against, settings.alpha)
+    if not votes.support or value < settings.min_bound:
+        return f"its {measure}, {value:.3f}, is below {settings.min_bound:g}"
+    return None
+
+
+def rate(votes: Votes) -> float:
+    return votes.support / (votes.support + votes.against) if votes.support else 0.0
+
+
+def _flaw(claim: Claim) -> str | None:
+    match claim:
+        case Workflow() if len(claim.steps) == 1 and _is_vacuous(claim.steps[0]):
+            return "it is incomplete: its one step does not say what it acts on"
+        case Precondition() | Repair() if _is_vacuous(claim.step):
+            return "it is incomplete: the step it asks for does not say what it acts on"
+        case Workflow() if not any(word.strip("{}0123456789") for word in claim.shape.split()) and claim.shape:
+            return "it says too little: its goal has no wording of its own"
+        case Precondition() | Repair() if claim.step.template == claim.template and claim.step.roles:
+            return "it says too little: an action is said to need itself"
+    return None
+
+
+def _is_vacuous(step: Pattern) -> bool:
+    return bool(step.slots) and all(slot == ANY for slot in step.slots)

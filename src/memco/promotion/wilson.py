@@ -1,0 +1,23 @@
+"""The one-sided Wilson lower bound."""
+
+from functools import lru_cache
+from math import sqrt
+
+from memco.errors import InputError
+
+
+@lru_cache(maxsize=4096)
+def wilson_lower_bound(support: float, against: float, alpha: float = 0.05) -> float:
+    """The support rate that the votes vouch for with confidence 1 - alpha, and 0 with no votes.
+
+    >>> round(wilson_lower_bound(3, 1), 6)
+    0.356168
+    """
+    from statistics import NormalDist  # slow to import
+
+    if not (support >= 0 and against >= 0 and 0 < alpha < 1):
+        raise InputError(f"Votes cannot be negative and alpha lies between 0 and 1: got {support}, {against}, {alpha}.")
+    if not support:
+        return 0.0
+    votes, z = support + against, NormalDist().inv_cdf(1 - alpha)
+    return (support + z * z / 2 - z * sqrt(support * against / votes + z * z / 4)) / (votes + z * z)

@@ -1,0 +1,18 @@
+"""The reader of text commands. It knows spaces, punctuation, digits and capitals, and not one word."""
+
+from collections.abc import Iterable
+
+from memco.episodes import StoredEpisode
+from memco.reading.forms import Rule
+from memco.reading.text.grammar import TextGrammar
+from memco.reading.text.study import study
+
+
+class TextReader:
+    name = "text"
+
+    def study(self, episode: StoredEpisode) -> Iterable[Rule]:
+        return study(episode)
+
+    def grammar(self) -> TextGrammar:
+        return TextGrammar()

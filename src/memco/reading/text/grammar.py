@@ -1,0 +1,211 @@
+"""Reads goals, commands and observations with the syntax learned so far."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from memco.episodes import Action, Opening
+from memco.reading.forms import PROSE, UNBOUND, Atom, Entity, Percept, Rule, literal, private
+from memco.reading.text.templates import Match, Templates
+from memco.reading.text.words import (
+    EDGE,
+    NAME_WORDS,
+    STOPS,
+    Command,
+    Span,
+    Words,
+    command,
+    fold,
+    form,
+    goal_words,
+    has_digit,
+    is_address,
+    is_word,
+    parts,
+    stem,
+    tokens,
+    unnumbered,
+)
+
+COMMAND, GOAL, KIND, FORM, OPENER, CLOSER = "command", "goal", "kind", "form", "opener", "closer"
+HEAD_FIRST, HEAD_LAST = Rule("head", "first"), Rule("head", "last")
+_REPLY_WORDS = 16  # enough of a reply to tell what happened, before it turns to detail
+
+
+def kind_parts(name: Words, *, head_first: bool) -> Words:
+    """A name less what tells it from others of its kind: its number, or else the word at one end."""
+    if (kind := unnumbered(name)) is not None:
+        return kind
+    return (name[:-1] if head_first else name[1:]) or name
+
+
+class TextGrammar:
+    """Openers and closers are the words seen just before and after names in observations."""
+
+    def __init__(self) -> None:
+        self.commands, self.goals = Templates(), Templates()
+        self.kinds: set[str] = set()
+        self.forms: set[str] = set()
+        self.openers: set[str] = set()
+        self.closers: set[str] = set()
+        self._heads: Counter[Rule] = Counter()
+        self._templates = {COMMAND: self.commands, GOAL: self.goals}
+        self._sets = {KIND: self.kinds, FORM: self.forms, OPENER: self.openers, CLOSER: self.closers}
+
+    def learn(self, rule: Rule, episodes: int) -> None:
+        if rule.category in self._templates:
+            self._templates[rule.category].add(rule.text, episodes)
+        elif rule.category in self._sets:
+            self._sets[rule.category].add(rule.text)
+        else:
+            self._heads[rule] += episodes
+
+    def read(self, opening: Opening) -> "TextReading":
+        return TextReading(self, opening.goal)
+
+    def kind(self, name: Words) -> str:
+        """The kind of a name, given in parts. A kind that has been met before wins."""
+        head_first = self._heads[HEAD_FIRST] > self._heads[HEAD_LAST]
+        usual, other = (" ".join(kind_parts(name, head_first=first)) for first in (head_first, not head_first))
+        return next((kind for kind in (" ".join(name), usual, other) if kind in self.kinds), usual)
+
+
+class TextReading:
+    def __init__(self, grammar: TextGrammar, goal: str) -> None:
+        self._grammar = grammar
+        self._goal = goal_words(goal)
+        self._goal_parts = set(parts(fold(self._goal)))
+        self._entities: dict[Words, Entity] = {}
+        self._first_words: set[str] = set()
+        self._acts: dict[str, Atom] = {}
+        self._words: Words = ()
+        self._pairs: set[tuple[str, str]] | None = None
+
+    def percept(self, observation: str, actions: Sequence[str] | None, after: Atom | None) -> Percept:
+        found = [EDGE, *tokens(observation), EDGE]
+        self._words, self._pairs = fold(found), None
+        offers: dict[Atom, Action] | None = None
+        if actions is not None:
+            acts = self._acts
+            offers = {acts.get(action) or self._parse(action, listed=True): action for action in actions}
+        mentions = list(self._mentions(found))
+        stop = next(index for index, word in enumerate(self._words) if index and word in STOPS)
+        return Percept(
+            entities=tuple(dict.fromkeys([entity for _, _, entity in mentions])),
+            facts=(self._reply(mentions, after),) if after else (),
+            heading=" ".join(self._words[1 : min(stop, _REPLY_WORDS)]),
+            offers=offers,
+        )
+
+    def goals(self) -> list[Atom]:
+        words = fold(self._goal)
+        ranked = []
+        for template, spans, episodes in self._grammar.goals.match(words):
+            roles = [self._role(" ".join(self._goal[start:end]), words[start:end]) for start, end in spans]
+            if all(roles):
+                strange = sum(role.kind not in self._grammar.kinds for role in roles if role)
+                rank = (strange, sum(end - start for start, end in spans), -episodes, template, spans)
+                ranked.append((rank, Atom(template, tuple(filter(None, roles)))))
+        return [goal for _, goal in sorted(ranked, key=lambda pair: pair[0])]
+
+    def act(self, action: Action) -> Atom:
+        assert isinstance(action, str), "an episode with a tool call goes to the tool reader"
+        return self._acts.get(action) or self._parse(action, listed=False)
+
+    def write(self, act: Atom) -> Action | None:
+        return None if UNBOUND in act.args else act.text
+
+    def _parse(self, action: str, *, listed: bool) -> Atom:
+        each = command(action)
+        if matches := self._grammar.commands.match(each.words):
+            best = matches[0] if len(matches) == 1 else max(matches, key=lambda match: self._fit(each, match))
+            act = Atom(best.template, tuple([self._argument(each, span, listed) for span in best.spans]))
+        else:
+            spans = each.tail()
+            args = [self._entities.get(each.words[a:b]) or _value(each.cut((a, b)), each.words[a:b]) for a, b in spans]
+            act = Atom(each.template(spans), tuple(args))
+        self._acts[action] = act
+        return act
+
+    def _fit(self, each: Command, match: Match) -> tuple[bool, int, Match]:
+        return all(self._is_attested(each.words[start:end]) for start, end in match.spans), match.episodes, match
+
+    def _is_attested(self, name: Words) -> bool:
+        """Whether these words are a known name or kind, or follow each other in the last observation."""
+        if name in self._entities or " ".join(name) in self._grammar.kinds:
+            return True
+        if self._pairs is None:
+            self._pairs = set(zip(self._words, self._words[1:], strict=False)) | {(word, "") for word in self._words}
+        return self._pairs.issuperset(zip(name, (*name[1:], ""), strict=True))
+
+    def _argument(self, each: Command, span: Span, listed: bool) -> Entity:
+        words = each.words[span[0] : span[1]]
+        if known := self._entities.get(words):
+            return known
+        thing = self._thing(each.cut(span), words)
+        proper = span[0] > 0 and each.is_proper(span) and not has_digit(thing.name)
+        has_kind = thing.kind in self._grammar.kinds or (listed and thing.kind and not proper)
+        return self._meet(words, thing if has_kind and not is_address(words) else _value(thing.name, words))
+
+    def _thing(self, name: str, words: Words) -> Entity:
+        pieces = parts(words)
+        return Entity(name, self._grammar.kind(pieces), frozenset(pieces))
+
+    def _meet(self, words: Words, entity: Entity) -> Entity:
+        self._entities[words] = entity
+        self._first_words.add(words[0])
+        return entity
+
+    def _role(self, name: str, words: Words) -> Entity | None:
+        """The role that a goal's words name, or None if they add to a kind something that no name here would."""
+        grammar = self._grammar
+        pieces = tuple([stem(part, grammar.kinds.__contains__) for part in parts(words)])
+        role = Entity(name, grammar.kind(pieces), frozenset(pieces))
+        extra = [piece for piece in pieces if piece not in role.kind.split() and not piece.isdigit()]
+        if extra and role.kind in grammar.kinds and not any("aa" in each for each in grammar.forms):
+            return None
+        return role if pieces else None
+
+    def _mentions(self, found: list[str]) -> Iterator[tuple[int, int, Entity]]:
+        words, openers, first_words = self._words, self._grammar.openers, self._first_words
+        done = 0
+        for start in range(1, len(words) - 1):
+            opened = words[start - 1] in openers
+            if start >= done and (opened or words[start] in first_words):
+                end = start
+                while end - start < NAME_WORDS and is_word(words[end]):
+                    end += 1
+                for stop in range(end, start, -1):
+                    entity = self._entities.get(words[start:stop]) or (opened and self._new_name(found, start, stop))
+                    if entity:
+                        done = stop
+                        yield start, stop, entity
+                        break
+
+    def _new_name(self, found: list[str], start: int, end: int) -> Entity | None:
+        """A thing that no command has named yet, if these words stand and look as names do."""
+        grammar, words, after = self._grammar, self._words[start:end], self._words[end]
+        if (is_word(after) and after not in grammar.closers) or not grammar.openers.isdisjoint(words):
+            return None
+        if (build := form(words)) not in grammar.forms or is_address(words):
+            return None
+        thing = self._thing(" ".join(found[start:end]), words)
+        likely = thing.kind in grammar.kinds or ("9" in build and thing.kind and not thing.name[0].isupper())
+        return self._meet(words, thing) if likely or (thing.kind in self._goal_parts and "9" in build) else None
+
+    def _reply(self, mentions: list[tuple[int, int, Entity]], act: Atom) -> Atom:
+        """How a reply begins, with the action's entities as slots, up to the first other thing that it names."""
+        words = ["9" if has_digit(word) else literal(word) for word in self._words[:_REPLY_WORDS]]
+        about: list[Entity] = []
+        for start, end, entity in mentions:
+            if start >= len(words) or entity not in act.args:
+                del words[start:]
+                break
+            if entity not in about:
+                about.append(entity)
+            words[start:end] = [f"{{{about.index(entity)}}}"] + [""] * (end - start - 1)
+        return Atom(" ".join([word for word in words if word and word != EDGE]), tuple(about))
+
+
+def _value(name: str, words: Words) -> Entity:
+    kind = private(" ".join(words)) if len(words) <= NAME_WORDS else PROSE
+    return Entity(name, kind, frozenset(parts(words)))

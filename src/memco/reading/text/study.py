@@ -1,0 +1,62 @@
+"""The syntax that one episode shows: its templates, its kinds of thing, and the shape of its goal."""
+
+from collections import defaultdict
+
+from memco.episodes import StoredEpisode
+from memco.reading.forms import Rule
+from memco.reading.text.grammar import (
+    CLOSER,
+    COMMAND,
+    FORM,
+    GOAL,
+    HEAD_FIRST,
+    HEAD_LAST,
+    KIND,
+    OPENER,
+    kind_parts,
+)
+from memco.reading.text.segmentation import Segmentation
+from memco.reading.text.templates import shapes
+from memco.reading.text.words import Words, fold, form, goal_words, parts, stem, unnumbered
+
+
+def study(episode: StoredEpisode) -> list[Rule]:
+    found = Segmentation(episode)
+    goal = fold(goal_words(episode.goal))
+    things = {name: parts(name) for name, has_kind in found.names.items() if has_kind and parts(name)}
+    lean = _head_lean(list(things.values()), goal)
+    kinds = {name: kind_parts(name, head_first=lean > 0) for name in things.values()}
+    values = {name for name in found.names if not kinds.get(things.get(name, ()))}
+    rules = {
+        COMMAND: found.templates,
+        KIND: {" ".join(kind) for kind in kinds.values() if kind},
+        FORM: set(map(form, things)),
+        OPENER: found.openers,
+        CLOSER: found.closers,
+        GOAL: _shapes(goal, kinds, values),
+    }
+    order = [HEAD_FIRST] if lean > 0 else [HEAD_LAST] if lean < 0 else []
+    return [Rule(category, text) for category, texts in rules.items() for text in sorted(texts)] + order
+
+
+def _head_lean(names: list[Words], goal: Words) -> int:
+    """Positive if names put their kind first. Goals speak of kinds, so the end that they use gives it away."""
+    names = [name for name in names if len(name) > 1 and unnumbered(name) is None]
+    ends = {part for name in names for part in (name[0], name[-1])}
+    said = {stem(part, ends.__contains__) for part in parts(goal)}
+    first = {name[0] for name in names if name[0] in said and name[-1] not in said}
+    last = {name[-1] for name in names if name[-1] in said and name[0] not in said}
+    return len(first) - len(last)
+
+
+def _shapes(goal: Words, kinds: dict[Words, Words], values: set[Words]) -> set[str]:
+    by_head: dict[str, list[set[str]]] = defaultdict(list)
+    for name, kind in kinds.items():
+        if kind:
+            by_head[kind[-1]].append(set(name))
+
+    def names_a_thing(words: Words) -> bool:
+        said = [stem(part, by_head.__contains__) for part in parts(words)]
+        return words in values or any(set(said) <= name for part in said for name in by_head.get(part, ()))
+
+    return shapes(goal, names_a_thing)

@@ -1,0 +1,67 @@
+"""A set of templates that can be matched against words without scanning it."""
+
+from collections import Counter
+from collections.abc import Callable
+from string import Formatter
+from typing import NamedTuple
+
+from memco.reading.forms import literal
+from memco.reading.text.words import NAME_WORDS, Span, Words, fold, is_word, tokens
+
+_SLOT = ""
+_GOAL_WORDS = 500  # a longer goal has no shape that another could share
+_MOST_READINGS = 64  # adjacent slots can split a long text in very many ways
+
+
+class Match(NamedTuple):
+    template: str
+    spans: tuple[Span, ...]
+    episodes: int
+
+
+class Templates:
+    """A trie of words in which a slot takes up to a name's worth of them."""
+
+    def __init__(self) -> None:
+        self._next: dict[str, Templates] = {}
+        self._ending: Counter[str] = Counter()
+
+    def add(self, template: str, episodes: int = 1) -> None:
+        node = self
+        for text, slot, _, _ in Formatter().parse(template):
+            for word in fold(tokens(text)) + (() if slot is None else (_SLOT,)):
+                node = node._next.get(word) or node._next.setdefault(word, Templates())
+        node._ending[template] += episodes
+
+    def match(self, words: Words) -> list[Match]:
+        found: list[Match] = []
+        size = len(words)
+        stack: list[tuple[Templates, int, tuple[Span, ...]]] = [(self, 0, ())]
+        budget = _MOST_READINGS * (size + 1)
+        while stack and (budget := budget - 1):
+            node, at, spans = stack.pop()
+            if at == size:
+                found += [Match(template, spans, count) for template, count in node._ending.items()]
+                continue
+            if slot := node._next.get(_SLOT):
+                for end in range(at + 1, min(at + NAME_WORDS, size) + 1):
+                    if not is_word(words[end - 1]):
+                        break
+                    if end == size or words[end] in slot._next or _SLOT in slot._next:
+                        stack.append((slot, end, (*spans, (at, end))))
+            if child := node._next.get(words[at]):
+                stack.append((child, at + 1, spans))
+        return found
+
+
+def shapes(goal: Words, is_role: Callable[[Words], bool]) -> set[str]:
+    """The goal as a template, with a slot wherever it names a role. A goal that is too long has none."""
+    if len(goal) > _GOAL_WORDS:
+        return set()
+    pieces: list[str] = []
+    at = roles = 0
+    while at < len(goal):
+        end = next((end for end in range(min(at + NAME_WORDS, len(goal)), at, -1) if is_role(goal[at:end])), None)
+        pieces.append(literal(goal[at]) if end is None else f"{{{roles}}}")
+        at, roles = (at + 1, roles) if end is None else (end, roles + 1)
+    return {" ".join(pieces)}

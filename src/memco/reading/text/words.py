@@ -1,0 +1,104 @@
+"""Orthography: tokens, the parts of a name, and templates cut from a command."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from memco.reading.forms import literal
+
+Words = tuple[str, ...]
+Span = tuple[int, int]
+
+NAME_WORDS = 5
+"""The longest name. Anything longer is prose."""
+EDGE = "\n"
+"""Stands before and after a text, so that every word has two neighbours."""
+STOPS = frozenset(".!?。！？\n")  # noqa: RUF001
+
+_MARKS = ".,;:!?()[]{}<>\"'`*=|“”‘’«»。，、！？：；\n"  # noqa: RUF001
+_RUN = rf"[^\s{re.escape(_MARKS)}]+"
+_TOKEN = re.compile(rf"{_RUN}(?:[.'’:]{_RUN})*|[^\s]|\n")  # noqa: RUF001
+_PART = re.compile(r"\d+|[^\d\s_#-]+")
+_DIGIT = re.compile(r"\d")
+_ADDRESS = re.compile(r"[@/\\.:$%&+~]")
+_INFLECTION = 2  # letters that a goal may add to a kind, as a plural does
+
+tokens = _TOKEN.findall
+
+
+class Command(NamedTuple):
+    """An action's text, its case-folded tokens, and where each lies."""
+
+    text: str
+    words: Words
+    places: tuple[Span, ...]
+
+    def cut(self, span: Span) -> str:
+        return self.text[self.places[span[0]][0] : self.places[span[1] - 1][1]]
+
+    def template(self, spans: Iterable[Span]) -> str:
+        pieces, done = [], 0
+        for slot, (start, end) in enumerate(spans):
+            pieces.append(f"{literal(self.text[done : self.places[start][0]])}{{{slot}}}")
+            done = self.places[end - 1][1]
+        return "".join(pieces) + literal(self.text[done:])
+
+    def tail(self) -> list[Span]:
+        """Everything after the first word, less enclosing punctuation: the argument of a command we cannot parse."""
+        found = [index for index, word in enumerate(self.words) if is_word(word)]
+        return [(found[1], found[-1] + 1)] if len(found) > 1 else []
+
+    def is_proper(self, span: Span) -> bool:
+        """Whether a capital sets this span apart, as it does a person's name."""
+        return self.cut(span)[0].isupper() and not self.text.isupper()
+
+
+@lru_cache(maxsize=8192)
+def command(action: str) -> Command:
+    text = " ".join(action.split())
+    found = list(_TOKEN.finditer(text))
+    return Command(text, tuple(match[0].casefold() for match in found), tuple(match.span() for match in found))
+
+
+def fold(found: Iterable[str]) -> Words:
+    return tuple(map(str.casefold, found))
+
+
+def is_word(token: str) -> bool:
+    return token not in _MARKS
+
+
+def has_digit(token: str) -> bool:
+    return _DIGIT.search(token) is not None
+
+
+def is_address(words: Words) -> bool:
+    """Whether a name is a path, an e-mail address or the like, which has no kind to share."""
+    return _ADDRESS.search("".join(words)) is not None
+
+
+def parts(words: Words) -> Words:
+    """`coffee_table2` and `coffee table 2` have the same parts."""
+    return tuple(_PART.findall(" ".join(words)))
+
+
+def form(words: Words) -> str:
+    """How a name is built: `9` for a word with a digit, `a` for any other."""
+    return "".join(["9" if has_digit(word) else "a" for word in words])
+
+
+def unnumbered(name: Words) -> Words | None:
+    """The first stretch of a name's parts without digits, or None if it has no digits."""
+    marked = "".join(["\0" if part.isdigit() else f"{part} " for part in name])
+    return tuple(marked.lstrip("\0").split("\0")[0].split()) if "\0" in marked else None
+
+
+def stem(word: str, known: Callable[[str], bool]) -> str:
+    """The known word of which this may be an inflection, else the word itself."""
+    cuts = range(min(_INFLECTION, (len(word) - 1) // 2) + 1)
+    return next((word[: len(word) - cut] for cut in cuts if known(word[: len(word) - cut])), word)
+
+
+def goal_words(goal: str) -> list[str]:
+    return [token for token in tokens(goal) if is_word(token)]

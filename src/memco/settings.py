@@ -1,0 +1,46 @@
+"""The settings of the one pipeline. They change what is admitted and advised, never what is stored."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from memco.errors import InputError
+
+Facet = Literal["state", "phase", "goal"]
+Admission = Literal["wilson", "ratio"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    min_bound: float = 0.35
+    """The paper's λ: a record is in global memory while its bound is at least this."""
+    alpha: float = 0.05
+    """The paper's α, the error rate of the one-sided bound."""
+    token_budget: int = 96
+    """The most tokens of advice a step."""
+    sure_threshold: float = 0.9
+    """The confidence from which advice is `sure`."""
+    max_entries: int = 5
+    """The most records that a step draws from local memory, and again from global memory."""
+    use_local: bool = True
+    use_global: bool = True
+    admission: Admission = "wilson"
+    """`ratio` compares the plain support rate with λ."""
+    facets: tuple[Facet, ...] = get_args(Facet)
+    """The facets that rank records."""
+
+    def __post_init__(self) -> None:
+        for name, valid, expected in [
+            ("min_bound", _within(self.min_bound, 0, 1), "between 0 and 1"),
+            ("alpha", _within(self.alpha, 0, 0.5) and self.alpha > 0, "above 0 and at most 0.5"),
+            ("sure_threshold", _within(self.sure_threshold, 0, 1), "between 0 and 1"),
+            ("token_budget", isinstance(self.token_budget, int) and self.token_budget >= 0, "a whole number from 0"),
+            ("max_entries", isinstance(self.max_entries, int) and self.max_entries >= 1, "a whole number from 1"),
+            ("admission", self.admission in get_args(Admission), f"one of {get_args(Admission)}"),
+            ("facets", set(self.facets) <= set(get_args(Facet)), f"a tuple drawn from {get_args(Facet)}"),
+        ]:
+            if not valid:
+                raise InputError(f"Settings.{name} must be {expected}, not {getattr(self, name)!r}.")
+
+
+def _within(value: object, low: float, high: float) -> bool:
+    return isinstance(value, int | float) and low <= value <= high

@@ -1,0 +1,1 @@
+"""Durable storage. It keeps episodes and adds up their votes, and knows nothing of what they mean."""

@@ -1,0 +1,59 @@
+"""Episodes and ballots as bytes."""
+
+import zlib
+from collections.abc import Iterable, Iterator
+
+from msgspec import Raw, json
+
+from memco.episodes import StoredEpisode
+from memco.local.claims import Claim, Votes
+from memco.local.pages import Ballot, PageId
+
+PackedBallot = dict[PageId, Raw]
+"""Each page is decoded only if it is wanted."""
+
+_LEVEL = 1  # lists of actions repeat so much that the fastest level already saves nine tenths
+
+_episode = json.Decoder(StoredEpisode)
+_pages = json.Decoder(list[tuple[PageId, Raw]])
+_votes = json.Decoder(list[tuple[Claim, Votes]])
+_raw_votes = json.Decoder(list[tuple[Raw, Votes]])
+_claim: json.Decoder[Claim] = json.Decoder(Claim)
+
+
+def pack_episode(episode: StoredEpisode) -> bytes:
+    return zlib.compress(json.encode(episode), _LEVEL)
+
+
+def unpack_episode(blob: bytes) -> StoredEpisode:
+    return _episode.decode(zlib.decompress(blob))
+
+
+def pack_ballot(ballot: Ballot) -> bytes:
+    return zlib.compress(json.encode([(page, list(votes.items())) for page, votes in ballot.items()]), _LEVEL)
+
+
+def unpack_ballot(blob: bytes) -> PackedBallot:
+    return dict(_pages.decode(zlib.decompress(blob)))
+
+
+def votes(page: Raw) -> list[tuple[Claim, Votes]]:
+    return _votes.decode(page)
+
+
+def claim(text: str) -> Claim:
+    return _claim.decode(text)
+
+
+def add_up(blobs: Iterable[bytes]) -> Iterator[tuple[PageId, str, list[int]]]:
+    """The sum of some ballots, claim by claim."""
+    totals: dict[PageId, dict[bytes, list[int]]] = {}
+    for blob in blobs:
+        for page, packed in unpack_ballot(blob).items():
+            total = totals.setdefault(page, {})
+            for raw, (support, against, times) in _raw_votes.decode(packed):
+                sums = total.setdefault(bytes(raw), [0, 0, 0])
+                sums[0] += support
+                sums[1] += against
+                sums[2] += times
+    return ((page, key.decode(), sums) for page, total in totals.items() for key, sums in total.items())

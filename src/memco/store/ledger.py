@@ -1,0 +1,191 @@
+"""Writes episodes and keeps their tallies.
+
+A write appends one row, holding the episode and its ballot. Every so often the latest ballots are folded into the
+tallies. A page is thus its tallies plus a short tail of ballots, however large the store.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
+
+from msgspec import structs
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, select, update
+from sqlalchemy.dialects.sqlite import insert
+
+from memco.digests import digest
+from memco.episodes import StoredEpisode
+from memco.errors import ConflictError, StoreError
+from memco.local.claims import Claim, Votes
+from memco.local.pages import Ballot, PageId
+from memco.store import codec
+from memco.store.database import Database
+from memco.store.schema import episodes, state, tallies
+
+FOLD = 32
+"""Ballots left unfolded at most. Neighbouring ones share most claims, so folding many at once saves writes."""
+_BATCH = 200  # episodes held in memory, or relearned in one transaction
+
+_COUNTS = ("support", "against", "times")
+_KEY = ("owner", "reader", "topic", "claim")
+_STATE = select(state)
+_SET_STATE = update(state)
+_INSERT = insert(episodes)
+_BODY = select(episodes.c.body).where(episodes.c.id == bindparam("id"))
+_TAIL = select(episodes.c.seq, episodes.c.ballot).where(episodes.c.seq > bindparam("after")).order_by(episodes.c.seq)
+_PAGE = select(tallies.c["claim", *_COUNTS]).where(*[tallies.c[name] == bindparam(name) for name in PageId._fields])
+_ADD = insert(tallies)
+_ADD = _ADD.on_conflict_do_update(_KEY, set_={name: tallies.c[name] + _ADD.excluded[name] for name in _COUNTS})
+_PRUNE = delete(tallies).where(
+    *[tallies.c[name] == bindparam(name) for name in _KEY], tallies.c.support == 0, tallies.c.against == 0
+)
+
+
+class State(NamedTuple):
+    learner: int
+    head: int
+    folded: int
+    epoch: int
+
+
+class Ledger:
+    def __init__(self, database: Database, learner: int) -> None:
+        self.database, self._learner = database, learner
+        with database.reading() as connection:
+            outdated = self._stored_state(connection).learner < learner
+        if outdated:
+            self._discard_votes()
+        with database.reading() as connection:
+            self.state(connection)
+
+    def state(self, connection: Connection) -> State:
+        if (now := self._stored_state(connection)).learner != self._learner:
+            raise StoreError(f"{self.database.path} has been written by a newer release of MemCo. Upgrade MemCo.")
+        return now
+
+    def append(self, episode: StoredEpisode, reader: str, ballot: Ballot | None) -> bool:
+        """Store an episode unless it is there already. Without a ballot it waits for `learn`."""
+        row = {name: getattr(episode, name) for name in ("id", "agent", "success", "goal")}
+        row |= {"at": episode.at.isoformat(), "reader": reader, "learned": ballot is not None}
+        row |= {"body": codec.pack_episode(episode), "ballot": codec.pack_ballot(ballot or {})}
+        with self.database.writing() as connection:
+            now = self.state(connection)
+            if body := connection.scalar(_BODY, {"id": episode.id}):
+                _check_repeat(codec.unpack_episode(body), episode)
+                return False
+            now = now._replace(head=now.head + 1)
+            connection.execute(_INSERT, row | {"seq": now.head})
+            if now.head - now.folded >= FOLD:
+                now = self._fold(connection, now)
+            connection.execute(_SET_STATE, now._asdict())
+        return True
+
+    def forget(self, column: str, value: str) -> int:
+        """Delete the episodes with this id or agent, and take their votes back."""
+        chosen = episodes.c[column] == value
+        with self.database.writing() as connection:
+            if connection.scalar(select(episodes.c.seq).where(chosen).limit(1)) is None:
+                return 0
+            now = self._fold(connection, self.state(connection))
+            ballots = connection.scalars(select(episodes.c.ballot).where(chosen))
+            if rows := _count(connection, ballots, sign=-1):
+                connection.execute(_PRUNE, rows)
+            count = connection.execute(delete(episodes).where(chosen)).rowcount
+            connection.execute(_SET_STATE, now._replace(epoch=now.epoch + 1)._asdict())
+        self.database.scrub()
+        return count
+
+    def learn(self, reader: str, vote: Callable[[StoredEpisode], Ballot]) -> None:
+        """Cast the ballots that wait for a reader. It can be interrupted, and goes on where it stopped."""
+        waiting = select(episodes.c.seq, episodes.c.body).where(~episodes.c.learned, episodes.c.reader == reader)
+        while True:
+            with self.database.reading() as connection:
+                batch = {body: codec.unpack_episode(body) for _, body in connection.execute(waiting.limit(_BATCH))}
+            if not batch:
+                return
+            cast = {body: codec.pack_ballot(vote(episode)) for body, episode in batch.items()}
+            with self.database.writing() as connection:
+                now = self._fold(connection, self.state(connection))
+                # Another process may have learned or forgotten some of them meanwhile.
+                rows = connection.execute(waiting.limit(_BATCH))
+                ballots = {seq: cast[body] for seq, body in rows if body in cast}
+                for seq, ballot in ballots.items():
+                    connection.execute(
+                        update(episodes).where(episodes.c.seq == seq).values(ballot=ballot, learned=True)
+                    )
+                _count(connection, ballots.values())
+                connection.execute(_SET_STATE, now._replace(epoch=now.epoch + 1)._asdict())
+
+    def tail(self, connection: Connection, after: int) -> list[tuple[int, codec.PackedBallot]]:
+        return [(seq, codec.unpack_ballot(blob)) for seq, blob in connection.execute(_TAIL, {"after": after})]
+
+    def tallies(self, connection: Connection, page: PageId) -> list[tuple[Claim, Votes]]:
+        return [(codec.claim(claim), Votes(*votes)) for claim, *votes in connection.execute(_PAGE, page._asdict())]
+
+    def page_ids(self, owner: str | None) -> list[PageId]:
+        """The pages of one owner, or of all."""
+        query = select(tallies.c[PageId._fields]).distinct()
+        with self.database.reading() as connection:
+            rows = connection.execute(query if owner is None else query.where(tallies.c.owner == owner))
+            found = {PageId(*row) for row in rows}
+            for _, ballot in self.tail(connection, self.state(connection).folded):
+                found.update(page for page in ballot if owner in (None, page.owner))
+        return sorted(found)
+
+    def episodes(self, agent: str | None) -> Iterator[StoredEpisode]:
+        return self._scan(agent, episodes.c.body, lambda row: codec.unpack_episode(row.body))
+
+    def votes_on(self, page: PageId) -> Iterator[tuple[str, list[tuple[Claim, Votes]]]]:
+        """Each episode's id and its votes on one page."""
+
+        def read(row: Row[Any]) -> tuple[str, list[tuple[Claim, Votes]]]:
+            ballot = codec.unpack_ballot(row.ballot)
+            return row.id, codec.votes(ballot[page]) if page in ballot else []
+
+        return self._scan(page.owner or None, episodes.c.ballot, read)
+
+    def _scan(self, agent: str | None, column: ColumnElement[Any], read: Callable[[Row[Any]], Any]) -> Iterator[Any]:
+        """No transaction stays open while the caller works through a batch."""
+        query = select(episodes.c.seq, episodes.c.id, column).order_by(episodes.c.seq).limit(_BATCH)
+        query = query if agent is None else query.where(episodes.c.agent == agent)
+        after = 0
+        while True:
+            with self.database.reading() as connection:
+                batch = {row.seq: read(row) for row in connection.execute(query.where(episodes.c.seq > after))}
+            if not batch:
+                return
+            yield from batch.values()
+            after = max(batch)
+
+    def _stored_state(self, connection: Connection) -> State:
+        if (row := connection.execute(_STATE).first()) is None:
+            raise StoreError(f"{self.database.path} is damaged (its state is missing).")
+        return State(*row)
+
+    def _fold(self, connection: Connection, now: State) -> State:
+        _count(connection, [row.ballot for row in connection.execute(_TAIL, {"after": now.folded})])
+        return now._replace(folded=now.head)
+
+    def _discard_votes(self) -> None:
+        """Votes of an earlier learner mean nothing to this one. The episodes stay, to be learned again."""
+        with self.database.writing() as connection:
+            if (now := self._stored_state(connection)).learner < self._learner:
+                connection.execute(delete(tallies))
+                connection.execute(update(episodes).values(learned=False, ballot=codec.pack_ballot({})))
+                connection.execute(_SET_STATE, State(self._learner, now.head, now.head, now.epoch + 1)._asdict())
+
+
+def _count(connection: Connection, ballots: Iterable[bytes], sign: int = 1) -> list[dict[str, Any]]:
+    rows = [
+        dict(zip(_KEY + _COUNTS, (*page, claim, sign * support, sign * against, sign * times), strict=True))
+        for page, claim, (support, against, times) in codec.add_up(ballots)
+    ]
+    if rows:
+        connection.execute(_ADD, rows)
+    return rows
+
+
+def _check_repeat(stored: StoredEpisode, again: StoredEpisode) -> None:
+    """The time is not content: a retry that leaves it to default has a later one."""
+    if stored.agent != again.agent:
+        raise ConflictError(f"Episode {again.id!r} is already stored for another agent. Give this one another id.")
+    if digest(stored) != digest(structs.replace(again, at=stored.at)):
+        raise ConflictError(f"Episode {again.id!r} is already stored with other content. Give this one another id.")

@@ -1,0 +1,46 @@
+"""The tables as the latest migration leaves them."""
+
+from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, LargeBinary, MetaData, Table, Text
+
+REVISION = "0001"
+
+metadata = MetaData()
+
+state = Table(
+    "state",
+    metadata,
+    Column("learner", Integer, nullable=False, comment="The version of the learner that cast the stored votes"),
+    Column("head", BigInteger, nullable=False, comment="The seq of the latest episode"),
+    Column("folded", BigInteger, nullable=False, comment="The seq up to which tallies include the ballots"),
+    Column("epoch", BigInteger, nullable=False, comment="Rises whenever votes change other than by a new episode"),
+)
+
+episodes = Table(
+    "episodes",
+    metadata,
+    Column("seq", BigInteger().with_variant(Integer, "sqlite"), primary_key=True, autoincrement=False),
+    Column("id", Text, nullable=False, unique=True),
+    Column("agent", Text, nullable=False),
+    Column("at", Text, nullable=False),
+    Column("success", Boolean),
+    Column("reader", Text, nullable=False),
+    Column("learned", Boolean, nullable=False, comment="False while the ballot awaits its reader"),
+    Column("goal", Text, nullable=False),
+    Column("ballot", LargeBinary, nullable=False, comment="The episode's votes: JSON, compressed with zlib"),
+    Column("body", LargeBinary, nullable=False, comment="The whole episode: JSON, compressed with zlib"),
+    Index("episodes_by_agent", "agent", "seq"),
+    Index("episodes_to_learn", "learned", "reader"),
+)
+
+tallies = Table(
+    "tallies",
+    metadata,
+    Column("owner", Text, primary_key=True, comment="An agent, or the empty string for global memory"),
+    Column("reader", Text, primary_key=True),
+    Column("topic", Text, primary_key=True),
+    Column("claim", Text, primary_key=True, comment="JSON"),
+    Column("support", BigInteger, nullable=False),
+    Column("against", BigInteger, nullable=False),
+    Column("times", BigInteger, nullable=False),
+    sqlite_with_rowid=False,
+)

@@ -1,0 +1,1 @@
+"""Query-guided support: filter, rank, select, bind and compose, at every step."""

@@ -1,0 +1,113 @@
+"""The applicability filter: every record that bears on the present step, bound to it and worded."""
+
+from collections.abc import Iterator
+from enum import IntEnum
+from itertools import islice
+from typing import NamedTuple
+
+from memco.local.claims import Case, Failure, Find, Precondition, Reflection, Relation, Repair, Spot
+from memco.local.patterns import ANY, Slot, spell
+from memco.reading.forms import UNBOUND, Atom, Entity, plain
+from memco.support.knowledge import Known
+from memco.support.planner import Plan, Planner, Proposal
+from memco.support.situation import Situation
+
+_WARNINGS = 3  # more would crowd out the advice on what to do
+_STEPS_SHOWN = 6  # of a workflow or a case; the rest can wait
+
+
+class Section(IntEnum):
+    """The paper's three kinds of line, in the order in which they are shown."""
+
+    GROUNDING = 0
+    WORKFLOW = 1
+    REFLECTION = 2
+
+
+class Candidate(NamedTuple):
+    """`act` is what the record proposes. `present`: it concerns an action at hand. `due`: it serves the next step."""
+
+    known: Known[Relation]
+    section: Section
+    line: str
+    things: tuple[Entity, ...]
+    act: Atom | None
+    present: bool
+    due: bool
+
+
+def from_plan(plan: Plan, roles: tuple[Entity, ...]) -> Iterator[Candidate]:
+    def label(slot: Slot) -> str:
+        if slot == ANY:
+            return UNBOUND.name
+        if slot in plan.bound:
+            return plan.bound[slot].name
+        return roles[slot.role].name if slot.role >= 0 else slot.name or plain(slot.kind)
+
+    proposal, workflow = plan.proposal, plan.pursuit.workflow
+    ahead = plan.pursuit.steps[plan.position :][:_STEPS_SHOWN]
+    steps = [spell(step.template, [label(slot) for slot in step.slots]) for step in ahead]
+    if proposal and proposal.seeking and not steps[0].startswith("find "):
+        steps.insert(0, f"find {proposal.seeking}")
+    elif proposal and (step := proposal.towards or proposal.act).template == ahead[0].template:
+        steps[0] = step.text
+    act = proposal.act if proposal else None
+    yield Candidate(workflow, Section.WORKFLOW, f"Plan: {'; '.join(steps)}", roles, act, bool(act), due=True)
+    if proposal:
+        yield from _reasons(proposal, due=True)
+
+
+def from_setbacks(situation: Situation, planner: Planner) -> Iterator[Candidate]:
+    """What got past the last failure before, and which of the actions on offer are known to fail."""
+    knowledge, offers = situation.knowledge, situation.trail.offers or {}
+    for failed in islice(reversed(situation.just_failed), 1):
+        if proposal := planner.repair(failed):
+            yield from _reasons(proposal, due=False)
+        for known in knowledge.about(Reflection, failed.text, knowledge.scene)[:1]:
+            fix = _offered(known.claim.fix, situation)
+            line = f"When {failed.text} failed here before, {known.claim.fix} worked next."
+            yield Candidate(known, Section.REFLECTION, line, failed.args, fix, present=True, due=False)
+    risky = {template for template in situation.trail.ways if knowledge.pooled.about(Failure, template)}
+    acts = (
+        [*situation.just_failed, *[act for act in offers if act.template in risky]] if risky else situation.just_failed
+    )
+    for act, known in islice(((act, known) for act in acts for known in planner.failures(act)[:1]), _WARNINGS):
+        yield Candidate(known, Section.REFLECTION, _warning(act, known), act.args, None, present=True, due=False)
+
+
+def from_cases(situation: Situation, goal: str, roles: tuple[Entity, ...]) -> Iterator[Candidate]:
+    """What won this very task before, while its next step is on offer."""
+    if cases := situation.knowledge.about(Case, goal, situation.knowledge.task):
+        done = (moment.act.text for moment in situation.trail.moments if not moment.failed)
+        acts = cases[0].claim.acts
+        ahead = acts[next((at for at, act in enumerate(acts) if act not in done), len(acts)) :]
+        if ahead and (act := _offered(ahead[0], situation)):
+            line = f"Won here before by: {'; '.join(ahead[:_STEPS_SHOWN])}"
+            yield Candidate(cases[0], Section.WORKFLOW, line, roles, act, present=True, due=False)
+
+
+def _reasons(proposal: Proposal, *, due: bool) -> Iterator[Candidate]:
+    act, towards = proposal.act, proposal.towards or proposal.act
+    for known in proposal.reasons:
+        match known.claim:
+            case Precondition():
+                section, line = Section.GROUNDING, f"That comes before: {towards.text}"
+            case Spot():
+                section, line = Section.GROUNDING, f"{proposal.seeking} was there in {known.tally} episodes here."
+            case Find():
+                section, line = Section.GROUNDING, f"{proposal.seeking} was in such a place in {known.tally} episodes."
+            case Repair():
+                section, line = Section.REFLECTION, f"{act.text} got {towards.text} to work in {known.tally} episodes."
+            case _:
+                section, line = Section.REFLECTION, _warning(towards, known)
+        yield Candidate(known, section, line, towards.args, act, present=True, due=due)
+
+
+def _warning(act: Atom, known: Known[Relation]) -> str:
+    when = "at this point " if isinstance(known.claim, Failure) and known.claim.after else ""
+    return f"Avoid {act.text}: {when}it failed in {known.tally} episodes."
+
+
+def _offered(text: str, situation: Situation) -> Atom | None:
+    fresh = (act for act in situation.trail.offers or () if act not in situation.just_failed)
+    return next((act for act in fresh if act.text == text and situation.is_worth_trying(act)), None)

@@ -1,0 +1,120 @@
+"""What one agent may draw on: its own pages and the global ones, behind their gates."""
+
+from collections.abc import Callable, Sequence
+from typing import Generic, NamedTuple, TypeVar
+
+from msgspec import Struct
+
+from memco.local.claims import Claim, Relation, Votes, Workflow
+from memco.local.pages import GENERAL, GLOBAL, Page, PageId, goal_topic, scene_topic, task_topic
+from memco.local.workflows import Workflows
+from memco.promotion.admission import evidence, objection, rate
+from memco.promotion.records import Record, record
+from memco.reading.forms import Grammar, Reader, Rule
+from memco.settings import Settings
+
+Load = Callable[[Sequence[PageId]], list[Page]]
+RelationType = TypeVar("RelationType", bound=Relation, covariant=True)
+
+
+class Source(NamedTuple):
+    id: PageId
+    page: Page
+
+
+class Known(Struct, Generic[RelationType], frozen=True):
+    """A relation that may be used, and where it comes from."""
+
+    source: Source
+    claim: RelationType
+    votes: Votes
+
+    @property
+    def is_global(self) -> bool:
+        return self.source.id.owner == GLOBAL
+
+    @property
+    def tally(self) -> str:
+        return f"{self.votes.support} of {self.votes.support + self.votes.against}"
+
+    def record(self, alpha: float) -> Record:
+        return record(*self.source, self.claim, self.votes, alpha)
+
+
+class _Syntax:
+    """A page's rules, as its reader's grammar."""
+
+    def __init__(self, grammar: Grammar) -> None:
+        self.grammar = grammar
+
+    def count(self, claim: Claim, votes: Votes) -> None:
+        if isinstance(claim, Rule):
+            self.grammar.learn(claim, votes.support)
+
+
+class Knowledge:
+    """Pages are loaded as an episode begins. A scope that is switched off reads as empty."""
+
+    def __init__(self, load: Load, agent: str, reader: Reader, settings: Settings) -> None:
+        self._load, self._agent, self._reader, self.settings = load, agent, reader, settings
+        self.general = self._sources([(agent, GENERAL), (GLOBAL, GENERAL)])
+        self.own = self.general[0].page
+        self.pooled = self.general[1].page if settings.use_global else self.own
+        """The widest statistics on offer. Global ones include the agent's own."""
+        self.scene = self.task = Source(PageId(agent, reader.name, ""), Page())
+        self._goals: dict[str, list[Source]] = {}
+
+    @property
+    def grammar(self) -> Grammar:
+        return self.pooled.view(_Syntax, lambda: _Syntax(self._reader.grammar())).grammar
+
+    def focus(self, scene: str, goal: str, shapes: Sequence[str]) -> None:
+        wanted = [(owner, goal_topic(shape)) for shape in shapes for owner in (self._agent, GLOBAL)]
+        self.scene, self.task, *goals = self._sources(
+            [(self._agent, scene_topic(scene)), (self._agent, task_topic(scene, goal)), *wanted]
+        )
+        self._goals = {shape: goals[2 * index : 2 * index + 2] for index, shape in enumerate(shapes)}
+
+    def workflows(self, shape: str) -> list[Known[Workflow]]:
+        return [
+            Known(source, workflow, votes)
+            for source in self._goals[shape]
+            for workflow, votes in source.page.view(Workflows).current().items()
+            if self._passes(source, workflow, votes)
+        ]
+
+    def about(self, kind: type[RelationType], first_field: str, *sources: Source) -> list[Known[RelationType]]:
+        """The usable relations of a type, the best attested first."""
+        found = [
+            known
+            for source in sources or self.general
+            for claim in source.page.about(kind, first_field)
+            for known in self.lookup(claim, source)
+        ]
+        return sorted(found, key=_attestation) if len(found) > 1 else found
+
+    def lookup(self, claim: RelationType, *sources: Source) -> list[Known[RelationType]]:
+        return [
+            Known(source, claim, votes)
+            for source in sources or self.general
+            if source.page[claim].support and self._passes(source, claim, votes := evidence(source.page, claim))
+        ]
+
+    def _passes(self, source: Source, claim: Claim, votes: Votes) -> bool:
+        """Global records pass the Wilson gate. An agent trusts its own from the first episode that bears them out."""
+        if source.id.owner == GLOBAL:
+            return objection(claim, votes, self.settings) is None
+        return votes.support > 0 and rate(votes) >= _LOCAL_RATE
+
+    def _sources(self, wanted: Sequence[tuple[str, str]]) -> list[Source]:
+        ids = [PageId(owner, self._reader.name, topic) for owner, topic in wanted]
+        used = [id for id in ids if (self.settings.use_global if id.owner == GLOBAL else self.settings.use_local)]
+        pages = dict(zip(used, self._load(used), strict=True))
+        return [Source(id, pages[id] if id in pages else Page()) for id in ids]
+
+
+_LOCAL_RATE = 0.35  # the default λ, but not a setting: changing λ must change global memory alone
+
+
+def _attestation(known: Known[Relation]) -> tuple[int, bool, str]:
+    return known.votes.against - known.votes.support, known.is_global, repr(known.claim)

@@ -1,0 +1,162 @@
+"""Finds the next action: a workflow's next step, or else whatever that needs first."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memco.local.claims import Failure, Find, Precondition, Relation, Repair, Spot
+from memco.local.conditions import failure_claims, shareable_kind
+from memco.local.patterns import ANY, SIGHTING, Pattern, Slot
+from memco.local.trail import START_PLACE
+from memco.reading.forms import UNBOUND, Atom, Entity, plain
+from memco.support.binding import Binder, Bindings
+from memco.support.knowledge import Known
+from memco.support.pursuit import Pursuit
+from memco.support.search import Search
+from memco.support.situation import Situation
+
+_CHAIN = 3  # how many preconditions deep to chain backwards
+_LOOKS = 12  # how many promising looks may turn out to be out of reach before the search moves on
+
+
+class Proposal(NamedTuple):
+    """An action, the records behind it, and either the action that it leads to or the thing that it looks for."""
+
+    act: Atom
+    reasons: tuple[Known[Relation], ...] = ()
+    towards: Atom | None = None
+    seeking: str = ""
+
+
+class Plan(NamedTuple):
+    pursuit: Pursuit
+    position: int
+    bound: Bindings
+    proposal: Proposal | None
+    first_choice: bool
+
+
+class Planner:
+    def __init__(self, situation: Situation, binder: Binder, search: Search) -> None:
+        self._situation, self._binder, self._search = situation, binder, search
+        self._trail, self._knowledge = situation.trail, situation.knowledge
+        self.handled: set[Entity] = set()
+        """What workflow steps have acted on. It is wherever they left it, not where it was found."""
+        self._preconditions: dict[str, list[Known[Precondition]]] = {}
+
+    def plan(self, pursuits: list[Pursuit]) -> Plan | None:
+        """The first plan that has an action, or else the best one, without."""
+        best = None
+        for pursuit in pursuits:
+            for position, bound in pursuit.phases():
+                for at in range(position, len(pursuit.steps)):
+                    proposal = self._towards(pursuit.steps[at], bound)
+                    plan = Plan(pursuit, at, bound, proposal, first_choice=best is None)
+                    if proposal:
+                        return plan
+                    best = best or plan
+                    if at not in pursuit.optional:
+                        break
+        return best
+
+    def failures(self, act: Atom) -> list[Known[Failure]]:
+        """The records by which an action is more likely to fail than to work, as things stand."""
+        if not self._knowledge.pooled.about(Failure, act.template):
+            return []
+        claims = failure_claims(act, self._situation.last_worked)
+        found = [known for claim in reversed(claims) for known in self._knowledge.lookup(claim)]
+        return [known for known in found if known.votes.support > known.votes.against]
+
+    def repair(self, act: Atom, depth: int = _CHAIN) -> Proposal | None:
+        for known in self._knowledge.about(Repair, act.template) if depth else ():
+            for step in self._instances(known.claim.step, act):
+                if proposal := self._attempt(step, depth - 1) or self._reach(step, depth - 1):
+                    return Proposal(proposal.act, (known, *proposal.reasons), act)
+        return None
+
+    def _towards(self, step: Pattern, bound: Bindings) -> Proposal | None:
+        acts: list[Atom] = []
+        for act in self._binder.groundings(step, bound) if step.template != SIGHTING else ():
+            if proposal := self._attempt(act, _CHAIN) or self._reach(act, _CHAIN):
+                return proposal
+            acts.append(act)
+        # No record says how to get further, but the step itself may work all the same.
+        offers, situation = self._trail.offers, self._situation
+        for act in acts:
+            if (
+                (offers is None or act in offers)
+                and act not in situation.just_failed
+                and situation.is_worth_trying(act)
+            ):
+                return Proposal(act)
+        missing = [slot for slot in step.slots if slot != ANY and slot not in bound]
+        missing.sort(key=lambda slot: bool(self._binder.candidates(slot, bound)))
+        return self._seek(missing[0]) if missing else None
+
+    def _attempt(self, act: Atom, depth: int) -> Proposal | None:
+        """The action if it can be taken now, or its repair if it is known to fail."""
+        situation = self._situation
+        if not (situation.is_available(act) and situation.is_worth_trying(act)):
+            return None
+        if not (failures := self.failures(act)) and act not in situation.just_failed:
+            return Proposal(act)
+        repair = self.repair(act, depth)
+        return repair and repair._replace(reasons=(*failures[:1], *repair.reasons))
+
+    def _reach(self, act: Atom, depth: int) -> Proposal | None:
+        """A step that brings an unavailable action nearer."""
+        if not depth or act in (self._trail.offers or ()):
+            return None
+        needs: list[tuple[Atom, tuple[Known[Relation], ...]]] = [
+            (step, (known,)) for known in self._needs(act) for step in self._instances(known.claim.step, act)
+        ]
+        needs.sort(key=lambda need: self._situation.attempts[need[0]])
+        places, again = self._whereabouts(act)
+        needs += [(step, ()) for step in again]
+        for step, reasons in needs:
+            if proposal := self._attempt(step, depth - 1):
+                return Proposal(proposal.act, reasons + proposal.reasons, act)
+        if places:
+            way = self._situation.head_for(places.__contains__)
+            if move := way[0] if way else self._situation.head_out():
+                return Proposal(move, (), act)
+        for step, reasons in needs:
+            if not self._situation.attempts[step] and (proposal := self._reach(step, depth - 1)):
+                return Proposal(proposal.act, reasons + proposal.reasons, act)
+        return None
+
+    def _needs(self, act: Atom) -> list[Known[Precondition]]:
+        if act.template not in self._preconditions:
+            self._preconditions[act.template] = self._knowledge.about(Precondition, act.template)
+        kinds = ("", shareable_kind(act))
+        return [known for known in self._preconditions[act.template] if known.claim.kind in kinds]
+
+    def _instances(self, step: Pattern, act: Atom) -> Iterator[Atom]:
+        """The actions that do a step whose roles are another action's arguments."""
+        if step.roles == len(step.slots):
+            found: Iterator[Atom] = iter([Atom(step.template, tuple([act.args[slot.role] for slot in step.slots]))])
+        else:
+            found = self._binder.groundings(step, {Slot(at): arg for at, arg in enumerate(act.args)})
+        return (each for each in found if each != act and UNBOUND not in each.args)
+
+    def _whereabouts(self, act: Atom) -> tuple[set[str], list[Atom]]:
+        """From this episode's graph: other places where an action's things are, and the steps that showed them."""
+        trail, view = self._trail, self._trail.in_view()
+        absent = [arg for arg in act.args if arg in trail.found_by and arg not in view and arg not in self.handled]
+        finders = [trail.found_by[arg] for arg in absent]
+        places = {finder.destination if finder else START_PLACE for finder in finders}
+        if way := trail.ways.get(act.template, {}).get(act):
+            places = {way.place}
+            finders.append(way.enabler)
+        steps = [finder.act for finder in finders if finder and finder.act.template not in trail.travel]
+        return places - {trail.place}, [step for step in steps if step != act and step.template in self._search.probes]
+
+    def _seek(self, slot: Slot) -> Proposal | None:
+        role = self._binder.roles[slot.role] if slot.role >= 0 else None
+        target, name = (role.kind, role.name) if role else (slot.kind, plain(slot.kind))
+        for look in self._search.ranked(target)[:_LOOKS]:
+            if proposal := self._attempt(look, _CHAIN) or self._reach(look, _CHAIN):
+                spots = self._knowledge.lookup(Spot(target, look.text), self._knowledge.scene)
+                finds = self._knowledge.lookup(Find(target, look.template, shareable_kind(look))) if look.args else []
+                return Proposal(proposal.act, (*proposal.reasons, *spots, *finds), proposal.towards, name)
+        move = self._situation.head_out()
+        return Proposal(move, seeking=name) if move else None

@@ -1,0 +1,140 @@
+"""A store of experience, and the agents that share it."""
+
+import asyncio
+import os
+import re
+from collections.abc import AsyncIterator, Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Self
+
+from memco import audit, checks
+from memco.agent import Agent
+from memco.audit import Explanation
+from memco.episodes import Receipt, StoredEpisode
+from memco.errors import InputError, StoreError
+from memco.local.pages import GLOBAL
+from memco.memory import Memory
+from memco.promotion.records import Record
+from memco.reading.forms import Reader
+from memco.settings import Settings
+
+Target = str | os.PathLike[str]
+
+
+def open(target: Target, *, frozen: bool = False, settings: Settings | None = None) -> "Team":
+    """Open the store at a path, creating it unless `frozen`. `":memory:"` is a store that is gone once closed."""
+    return Team(target, frozen=frozen, settings=settings)
+
+
+async def aopen(target: Target, *, frozen: bool = False, settings: Settings | None = None) -> "Team":
+    return await asyncio.to_thread(open, target, frozen=frozen, settings=settings)
+
+
+class Team:
+    """Threads and tasks may share one."""
+
+    def __init__(self, target: Target, *, frozen: bool = False, settings: Settings | None = None) -> None:
+        if not isinstance(settings, Settings | None):
+            raise InputError(f"settings must be a memco.Settings, not {type(settings).__name__}.")
+        self._scratch = TemporaryDirectory(prefix="memco-") if target == ":memory:" else None
+        path = Path(self._scratch.name, "team.db") if self._scratch else _path(target)
+        try:
+            self._memory = Memory(path, frozen=frozen, settings=settings or Settings())
+        except OSError as error:
+            raise StoreError(f"{path} cannot be opened ({error.strerror}).") from error
+
+    @property
+    def settings(self) -> Settings:
+        return self._memory.settings
+
+    def agent(self, name: str, *, reader: Reader | None = None) -> Agent:
+        name = _agent_name(name)
+        if reader is not None:
+            if isinstance(reader, type) or not all(hasattr(reader, each) for each in ("name", "study", "grammar")):
+                raise InputError("reader must be an instance with `name`, `study` and `grammar`: see memco.reading.")
+            checks.name(reader.name, "A reader's name")
+            self._memory.register(reader)
+        return Agent(name, reader, self._memory)
+
+    def records(self, agent: str | None = None) -> list[Record]:
+        """The admitted global records, or an agent's local ones."""
+        return audit.records(self._memory, GLOBAL if agent is None else _agent_name(agent))
+
+    def candidates(self) -> list[Record]:
+        """The shareable records that are not admitted."""
+        return audit.records(self._memory, GLOBAL, admitted=False)
+
+    def explain(self, key: str, agent: str | None = None) -> Explanation:
+        return audit.explain(self._memory, checks.text(key, "key"), None if agent is None else _agent_name(agent))
+
+    def episodes(self, agent: str | None = None) -> Iterator[StoredEpisode]:
+        """Stored episodes in order of arrival, read a batch at a time."""
+        return self._memory.ledger.episodes(None if agent is None else _agent_name(agent))
+
+    def add(self, episode: StoredEpisode) -> Receipt:
+        """Store a whole episode, such as one from another store, by the rules of `finish`."""
+        return self._memory.add(checks.episode(episode))
+
+    def forget(self, *, episode: str | None = None, agent: str | None = None) -> int:
+        """Remove an episode, or all of an agent's, with everything learned from them. Returns how many there were."""
+        if (episode is None) == (agent is None):
+            raise InputError("Name one thing to forget: forget(episode=ID) or forget(agent=NAME).")
+        if self._memory.frozen:
+            raise InputError("A frozen team cannot forget. Open the store without frozen=True.")
+        if episode is None:
+            return self._memory.ledger.forget("agent", _agent_name(agent))
+        return self._memory.ledger.forget("id", checks.name(episode, "An episode's id"))
+
+    def close(self) -> None:
+        self._memory.close()
+        if self._scratch:
+            self._scratch.cleanup()
+
+    async def arecords(self, agent: str | None = None) -> list[Record]:
+        return await asyncio.to_thread(self.records, agent)
+
+    async def acandidates(self) -> list[Record]:
+        return await asyncio.to_thread(self.candidates)
+
+    async def aexplain(self, key: str, agent: str | None = None) -> Explanation:
+        return await asyncio.to_thread(self.explain, key, agent)
+
+    async def aepisodes(self, agent: str | None = None) -> AsyncIterator[StoredEpisode]:
+        episodes = self.episodes(agent)
+        while episode := await asyncio.to_thread(next, episodes, None):
+            yield episode
+
+    async def aadd(self, episode: StoredEpisode) -> Receipt:
+        return await asyncio.to_thread(self.add, episode)
+
+    async def aforget(self, *, episode: str | None = None, agent: str | None = None) -> int:
+        return await asyncio.to_thread(self.forget, episode=episode, agent=agent)
+
+    async def aclose(self) -> None:
+        await asyncio.to_thread(self.close)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.aclose()
+
+
+def _agent_name(name: object) -> str:
+    return checks.name(name, "An agent's name")
+
+
+def _path(target: object) -> Path:
+    if not isinstance(target, str | os.PathLike) or not target or "\0" in str(target):
+        raise InputError(f"memco.open() takes the path of a file, such as 'team.db', not {target!r}.")
+    # Only the scheme is repeated: the rest of a URL may hold a password.
+    if isinstance(target, str) and (url := re.match(r"([A-Za-z][\w+.-]+)://", target)):
+        raise InputError(f"This release keeps memory in SQLite files, and cannot open a {url[1]}:// URL. Give a path.")
+    return Path(target).expanduser()
