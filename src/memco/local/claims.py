@@ -61,7 +61,10 @@ class Precondition(Relation, frozen=True):
 
 
 class Failure(Relation, frozen=True):
-    """An action fails: on anything or with a kind in one slot, at any time or straight after a step."""
+    """An action fails: on anything or with a kind in one slot, at any time or straight after a step.
+
+    Its `times` leave out the episodes in which the action was simply not on the list.
+    """
 
     record_kind = "failure"
     template: str
@@ -80,6 +83,13 @@ class Repair(Relation, frozen=True):
 
 class Look(Relation, frozen=True):
     """An action was tried on a kind of thing. An empty kind stands for all."""
+
+    kind: str
+    template: str
+
+
+class Haul(Relation, frozen=True):
+    """An action on a kind of thing brought some kind into view, and within reach. An empty kind stands for all."""
 
     kind: str
     template: str
@@ -171,6 +181,7 @@ Claim = (
     | Failure
     | Repair
     | Look
+    | Haul
     | Find
     | Lead
     | Refusal

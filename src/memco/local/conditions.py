@@ -43,6 +43,12 @@ def failures(moments: Sequence[Moment]) -> Iterator[Vote]:
                 yield Refusal(moment.act.template, 0), moment.failed
 
 
+def unexplained(moments: Sequence[Moment]) -> set[Failure]:
+    """The failures that a glance at the available actions would not have prevented."""
+    failed = [m for m in moments if m.failed and (m.offers is None or m.act in m.offers)]
+    return {claim for moment in failed for claim in failure_claims(moment.act, moment.previous)}
+
+
 def preconditions(moments: Sequence[Moment]) -> Iterator[Vote]:
     """A step supports being needed by making another available. It is contradicted when that one does without it."""
     done: set[Atom] = set()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from memco.local.claims import Claim, Find, Lead, Look, Move, Sight, Spot, Visit
+from memco.local.claims import Claim, Find, Haul, Lead, Look, Move, Sight, Spot, Visit
 from memco.local.conditions import shareable_kind
 from memco.local.trail import Moment, Trail
 from memco.reading.forms import PROSE, is_private
@@ -23,6 +23,8 @@ def by_kind(trail: Trail) -> Iterator[Claim]:
             yield Look(kind, template)
             for target in targets:
                 yield Find("", template, kind)
+                if moment.gained or moment.offers is None:
+                    yield Haul(kind, template)
                 if not is_private(target):
                     yield Find(target, template, kind)
         if own:

@@ -34,8 +34,10 @@ def induce(episode: StoredEpisode, reader: Reader) -> Topics:
 
     sequels = (conditions.sequel_claim(moment.act, moment.previous) for moment in moments if not moment.failed)
     relations = chain(conditions.preconditions(moments), conditions.failures(moments), conditions.repairs(moments))
+    general = _counted(chain(rules, findings.by_kind(trail), sequels)) | _voted(relations)
+    general.update({claim: Votes(1, 0, 1) for claim in conditions.unexplained(moments) if general[claim].support})
     topics = {
-        GENERAL: _counted(chain(rules, findings.by_kind(trail), sequels)) | _voted(relations),
+        GENERAL: general,
         scene_topic(trail.scene): _counted(findings.by_scene(trail)) | _voted(conditions.reflections(moments)),
     }
     for goal in trail.reading.goals()[:1] if episode.success is not None else ():

@@ -11,6 +11,7 @@ from memco.episodes import Action, Event, Opening, Step
 from memco.reading.forms import PROSE, Atom, Entity, Reading
 
 START_PLACE = ""
+_EXITS = 3  # a step that leaves more than this many old choices for each new one has not led anywhere else
 _REPLY_CLASSES = 4096  # replies are kept as one of this many classes: no text is shared, and counts stay bounded
 
 
@@ -113,7 +114,8 @@ class Trail:
         if act.template in self.travel:
             return bool(moment.gained) or len(after) != len(before) or not moment.shown
         known = self.ways[act.template]
-        if not any(offer.template == act.template and offer not in known for offer in moment.gained):
+        opened = sum(offer.template == act.template and offer not in known for offer in moment.gained)
+        if not opened or sum(offer.template == act.template and offer in after for offer in before) > _EXITS * opened:
             return False
         return act not in after or any(offer not in after for offer in before)
 

@@ -50,7 +50,7 @@ class Guide:
             self._letdowns += moment.act == suggested
         elif sum([pursuit.follow(moment, self._trail.offers) for pursuit in self._pursuits]):
             self._planner.handled.update(moment.act.args[:1])
-            self._situation.attempts.clear()
+            self._situation.note_progress()
 
     def advise(self) -> Advice:
         plan, selected, act = self._choose()

@@ -64,12 +64,15 @@ class Planner:
             return []
         claims = failure_claims(act, self._situation.last_worked)
         found = [known for claim in reversed(claims) for known in self._knowledge.lookup(claim)]
-        return [known for known in found if known.votes.support > known.votes.against]
+        listed = act in (self._trail.offers or ())
+        return [known for known in found if (known.votes.times if listed else known.votes.support) > known.votes.against]
 
     def repair(self, act: Atom, depth: int = _CHAIN) -> Proposal | None:
+        """What got this action to work before. Only a failure that has really happened is worth a detour."""
+        detour = depth - 1 if act in self._situation.just_failed else 0
         for known in self._knowledge.about(Repair, act.template) if depth else ():
             for step in self._instances(known.claim.step, act):
-                if proposal := self._attempt(step, depth - 1) or self._reach(step, depth - 1):
+                if proposal := self._attempt(step, depth - 1) or self._reach(step, detour):
                     return Proposal(proposal.act, (known, *proposal.reasons), act)
         return None
 
@@ -109,7 +112,7 @@ class Planner:
         needs: list[tuple[Atom, tuple[Known[Relation], ...]]] = [
             (step, (known,)) for known in self._needs(act) for step in self._instances(known.claim.step, act)
         ]
-        needs.sort(key=lambda need: self._situation.attempts[need[0]])
+        needs.sort(key=lambda need: self._situation.attempts(need[0]))
         places, again = self._whereabouts(act)
         needs += [(step, ()) for step in again]
         for step, reasons in needs:
@@ -120,15 +123,17 @@ class Planner:
             if move := way[0] if way else self._situation.head_out():
                 return Proposal(move, (), act)
         for step, reasons in needs:
-            if not self._situation.attempts[step] and (proposal := self._reach(step, depth - 1)):
+            if not self._situation.attempts(step) and (proposal := self._reach(step, depth - 1)):
                 return Proposal(proposal.act, reasons + proposal.reasons, act)
         return None
 
     def _needs(self, act: Atom) -> list[Known[Precondition]]:
         if act.template not in self._preconditions:
             self._preconditions[act.template] = self._knowledge.about(Precondition, act.template)
-        kinds = ("", shareable_kind(act))
-        return [known for known in self._preconditions[act.template] if known.claim.kind in kinds]
+        # Once this episode has seen what makes the action available, a step on some unrelated thing is no better guess.
+        kinds = () if act in self._trail.ways.get(act.template, ()) else ("", shareable_kind(act))
+        needs = self._preconditions[act.template]
+        return [known for known in needs if known.claim.step.roles or known.claim.kind in kinds]
 
     def _instances(self, step: Pattern, act: Atom) -> Iterator[Atom]:
         """The actions that do a step whose roles are another action's arguments."""
@@ -148,7 +153,8 @@ class Planner:
             places = {way.place}
             finders.append(way.enabler)
         steps = [finder.act for finder in finders if finder and finder.act.template not in trail.travel]
-        return places - {trail.place}, [step for step in steps if step != act and step.template in self._search.probes]
+        pointless = (act, trail.moments[-1].act) if trail.moments else ()
+        return places - {trail.place}, [s for s in steps if s not in pointless and s.template in self._search.probes]
 
     def _seek(self, slot: Slot) -> Proposal | None:
         role = self._binder.roles[slot.role] if slot.role >= 0 else None

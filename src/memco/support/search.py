@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator
 
-from memco.local.claims import Find, Lead, Look, Sight, Spot, Visit
+from memco.local.claims import Find, Haul, Lead, Look, Sight, Spot, Visit
 from memco.local.conditions import shareable_kind
 from memco.local.pages import Page
 from memco.reading.forms import Atom
 from memco.support.situation import Situation
 
 # How many looks' worth of trust each level gives to the wider one above it. Chosen on held-out training scenes.
-_KIND_PRIOR = 2.0
-_POOLED_PRIOR = 4.0
-_OWN_PRIOR = 30.0
-_SCENE_PRIOR = 4.0
+import os, json
+P = dict(k=2, p=40, o=60, s=10, g=0.3, op=10) | json.loads(os.environ.get("P", "{}"))
+_KIND_PRIOR = P['k']
+_POOLED_PRIOR = P['p']
+_OWN_PRIOR = P['o']
+_SCENE_PRIOR = P['s']
 
 
 class Search:
@@ -82,17 +84,23 @@ class Search:
         return _smooth(scene[Spot(target, text)].support, scene[Visit(text)].support, prior, _SCENE_PRIOR)
 
     def _chance(self, template: str, kind: str, target: str) -> float:
+        """How much this action shows on this kind, times how much of what the kind holds is the target."""
         if (chance := self._chances.get((template, kind, target))) is None:
             pooled, own = self._knowledge.pooled, self._knowledge.own
-            plenty = _rate(pooled, "", template, "", 0, 1)
-            share = (pooled[Find(target, template, "")].times + 1) / (pooled[Find("", template, "")].times + 1)
-            chance = min(share * _rate(pooled, "", template, kind, plenty, _KIND_PRIOR), 1.0)
+            plenty = _plenty(pooled, template, kind, _plenty(pooled, template, "", 0, 1), _KIND_PRIOR)
+            share = self._share(pooled, "", target, 1 / 100, 100)
             if kind:
-                chance = _rate(pooled, target, template, kind, chance, _POOLED_PRIOR)
+                share = self._share(pooled, kind, target, share, _POOLED_PRIOR)
                 if own is not pooled and own.about(Find, target):
-                    chance = _rate(own, target, template, kind, chance, _OWN_PRIOR)
-            self._chances[template, kind, target] = chance
+                    share = self._share(own, kind, target, share, _OWN_PRIOR)
+                    plenty = _plenty(own, template, kind, plenty, P['op'])
+            n = sum(e.kind == kind for e in self._trail.found_by) or 1
+            chance = self._chances[template, kind, target] = min(plenty * share * n ** -P['g'], 1.0)
         return chance
+
+    def _share(self, page: Page, kind: str, target: str, prior: float, weight: float) -> float:
+        finds, total = (sum(page[Find(each, probe, kind)].times for probe in self.probes) for each in (target, ""))
+        return _smooth(finds, total, prior, weight)
 
     def _remembered_place(self, target: str) -> tuple[Atom, float] | None:
         """The first move towards the place in this scene's graph where the target has most often turned up."""
@@ -108,8 +116,8 @@ class Search:
         return max(options, key=lambda option: option[1], default=None)
 
 
-def _rate(page: Page, target: str, template: str, kind: str, prior: float, weight: float) -> float:
-    return _smooth(page[Find(target, template, kind)].times, page[Look(kind, template)].times, prior, weight)
+def _plenty(page: Page, template: str, kind: str, prior: float, weight: float) -> float:
+    return _smooth(page[Haul(kind, template)].times, page[Look(kind, template)].times, prior, weight)
 
 
 def _smooth(finds: int, looks: int, prior: float, weight: float) -> float:

@@ -20,8 +20,7 @@ class Situation:
         self.last_worked: Moment | None = None
         self.just_failed: dict[Atom, None] = {}
         """What has failed since anything last worked, in order."""
-        self.attempts: Counter[Atom] = Counter()
-        """What has been tried since the episode last got anywhere."""
+        self._attempts: Counter[tuple[str, Atom]] = Counter()
         self.covered: set[Atom] = set()
         """Actions that have nothing new to show."""
         self.touched: dict[Entity, int] = {}
@@ -35,9 +34,7 @@ class Situation:
         act = moment.act
         moment.failed = moment.failed or self._is_refusal(moment)
         moment.previous = self.last_worked
-        if moment.revealed:
-            self.attempts.clear()
-        self.attempts[act] += 1
+        self._attempts[moment.place, act] += 1
         if moment.failed:
             self.just_failed[act] = None
             return moment
@@ -66,8 +63,15 @@ class Situation:
         unprompted = pooled[Sequel(*UNPROMPTED, Pattern(act.template))].support
         return 2 * unprompted > pooled[Failure(act.template)].against
 
+    def note_progress(self) -> None:
+        self._attempts.clear()
+
+    def attempts(self, act: Atom) -> int:
+        """How often an action has been tried from here since the episode last got anywhere."""
+        return self._attempts[self.trail.place, act]
+
     def is_worth_trying(self, act: Atom) -> bool:
-        return self.attempts[act] < _ATTEMPTS
+        return self.attempts(act) < _ATTEMPTS
 
     def head_for(self, wanted: Callable[[str], bool]) -> tuple[Atom, int] | None:
         """The first move and the length of the shortest known way to another place that is wanted."""
@@ -77,7 +81,7 @@ class Situation:
         seen = {start}
         while queue:
             place, first, length = queue.popleft()
-            if place not in seen and first not in self.just_failed:
+            if place not in seen and first not in self.just_failed and self.attempts(first) <= _ATTEMPTS:
                 if wanted(place):
                     return first, length
                 seen.add(place)

@@ -102,8 +102,10 @@ class TextReading:
         for template, spans, episodes in self._grammar.goals.match(words):
             roles = [self._role(" ".join(self._goal[start:end]), words[start:end]) for start, end in spans]
             if all(roles):
-                strange = sum(role.kind not in self._grammar.kinds for role in roles if role)
-                rank = (strange, sum(end - start for start, end in spans), -episodes, template, spans)
+                known = [role for role in roles if role and role.kind in self._grammar.kinds]
+                extra = sum(len(role.traits) - len(role.kind.split()) for role in known)
+                unknown = sum(end - start for start, end in spans) - sum(len(role.name.split()) for role in known)
+                rank = (unknown + extra, -episodes, template, spans)
                 ranked.append((rank, Atom(template, tuple(filter(None, roles)))))
         return [goal for _, goal in sorted(ranked, key=lambda pair: pair[0])]
 

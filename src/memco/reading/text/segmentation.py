@@ -61,6 +61,7 @@ class Segmentation:
             verb: set.intersection(*[set(each.words) for each in group]) for verb, group in self._siblings.items()
         }
         self._known = Templates()
+        self._endings: set[str] = set()  # the last words of names that have several
         self._run()
 
     def _run(self) -> None:
@@ -88,7 +89,7 @@ class Segmentation:
         for match in matches:
             if all(self._is_mentioned(each.words[start:end], use.time) for start, end in match.spans):
                 return list(match.spans), True
-        spans = self._mentioned_spans(each, use.time)
+        spans = self._mentioned_spans(each, use)
         if matches and len(matches[0].spans) >= len(spans) and not (spans and _is_plain(each, spans)):
             return list(matches[0].spans), True
         if use.listed:
@@ -107,6 +108,7 @@ class Segmentation:
             proper = start > 0 and each.is_proper((start, end)) and not any(map(has_digit, name))
             self.names[name] = (mentioned or use.listed) and not proper and not is_address(name)
             if self.names[name] and mentioned:
+                self._endings.update(name[1:][-1:])
                 self.openers.add(self._mentions[name].before)
                 self.closers.add(self._mentions[name].after)
 
@@ -119,15 +121,23 @@ class Segmentation:
         _, before, after = self._mentions[name]
         return self.names.get(name, False) or (before in self.openers and (after in self.closers or not is_word(after)))
 
-    def _mentioned_spans(self, each: Command, time: int) -> list[Span]:
+    def _is_fragment(self, name: Words) -> bool:
+        """Whether these words were first mentioned as part of a known name, as a number is."""
+        _, before, after = self._mentions[name]
+        return self.names.get((before, *name), False) or self.names.get((*name, after), False)
+
+    def _mentioned_spans(self, each: Command, use: Use) -> list[Span]:
         """The strongest mentioned stretches that leave a word of the template between them."""
         size, ranked = len(each.words), []
         for start in range(size):
             for end in range(start + 1, min(start + NAME_WORDS, size) + 1):
-                if end - start < size and self._is_mentioned(name := each.words[start:end], time):
-                    established = self._is_established(name)
-                    if start or established or end > 1:
-                        ranked.append((established, end == size, end - start, start, end))
+                if end - start == size or (name := each.words[start:end]) not in self._mentions:
+                    continue
+                timely = self._is_mentioned(name, use.time)
+                if (timely or use.listed) and self._is_established(name):
+                    ranked.append((True, end == size, end - start, start, end))
+                elif timely and end > 1 and not self._is_fragment(name):
+                    ranked.append((False, end == size, end - start, start, end))
         chosen: dict[Span, bool] = {}
         for established, _, _, start, end in sorted(ranked, reverse=True):
             clear = all(
@@ -147,8 +157,8 @@ class Segmentation:
         for index, word in enumerate(each.words[1:], 1):
             if is_word(word) and (word not in self._common[verb] or not _is_plain_word(each, index)):
                 slots.add(index)
-            if has_digit(word) and index > 1 and is_word(each.words[index - 1]):
-                slots.add(index - 1)
+            if (has_digit(word) or word in self._endings) and index > 1 and is_word(each.words[index - 1]):
+                slots.update((index - 1, index))
         starts = sorted(index for index in slots if index - 1 not in slots)
         ends = sorted(index + 1 for index in slots if index + 1 not in slots)
         return list(zip(starts, ends, strict=True))
