@@ -79,7 +79,7 @@ def _standing(memory: Memory, found: _Found) -> tuple[bool, str]:
     if not is_shared(id.topic):
         return False, "it names things in one scene, so it never leaves its agent"
     claim = Workflow(claim.shape, anonymous(claim.steps)) if isinstance(claim, Workflow) else claim
-    votes = evidence(*memory.cache.load([id]), claim)
+    votes = evidence(memory.cache.load([id])[0], claim)
     why_not = objection(claim, votes, settings)
     reason = (
         why_not

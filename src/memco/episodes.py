@@ -44,7 +44,9 @@ class Opening(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
     tools: tuple[str, ...] | None = None
 
 
-class StoredEpisode(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+class StoredEpisode(
+    Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, tag_field="format", tag="memco/1"
+):
     """A finished episode, whole. `reader` names the reader that its agent chose, if it chose one."""
 
     id: str

@@ -2,21 +2,16 @@
 
 import random
 from datetime import datetime
-from enum import StrEnum
+from functools import partial
 from typing import Protocol
 
 from msgspec import Struct
 
 from memco.agent import Agent
+from memco.bench.choices import Policy
 from memco.bench.game import Demonstrator, Game
 from memco.errors import StoreError
 from memco.support.advice import Advice
-
-
-class Policy(StrEnum):
-    MEMORY = "memory"
-    """Follow the advice, and act at random when there is none."""
-    RANDOM = "random"
 
 
 class Task(Protocol):
@@ -53,6 +48,7 @@ class Trial(Struct, frozen=True):
     agent: str
     task: str
     domain: str
+    goal: str
     won: bool
     steps: int
     log: tuple[LoggedStep, ...]
@@ -75,10 +71,13 @@ def demonstrate(lesson: Lesson, agent: Agent, seed: int, steps: int, id: str, at
 def attempt(task: Task, agent: Agent, policy: Policy, split: str, seed: int, steps: int) -> Trial:
     rng = random.Random(f"{seed} {agent.name} {task.id}")
     log: list[LoggedStep] = []
+    trial = partial(Trial, split, seed, agent.name, task.id, task.domain)
+    goal = ""
     try:
         game = task.game(seed)
+        goal = game.goal
         turn = game.reset()
-        episode = agent.episode(game.goal, turn.observation, actions=turn.actions) if policy == Policy.MEMORY else None
+        episode = agent.episode(goal, turn.observation, actions=turn.actions) if policy == Policy.MEMORY else None
         while not turn.won and len(log) < steps:
             advice = episode.advise() if episode else Advice()
             action = advice.action if isinstance(advice.action, str) else rng.choice(turn.actions)
@@ -89,5 +88,5 @@ def attempt(task: Task, agent: Agent, policy: Policy, split: str, seed: int, ste
     except StoreError:
         raise  # says nothing about the task, and would spoil every other one
     except Exception as error:
-        return Trial(split, seed, agent.name, task.id, task.domain, False, steps, tuple(log), repr(error))
-    return Trial(split, seed, agent.name, task.id, task.domain, turn.won, len(log), tuple(log))
+        return trial(goal, False, steps, tuple(log), repr(error))
+    return trial(goal, turn.won, len(log), tuple(log))

@@ -11,8 +11,9 @@ from pathlib import Path
 from signal import SIG_IGN, SIGINT, signal
 
 from memco import team
+from memco.bench.choices import Policy
 from memco.bench.journal import Journal
-from memco.bench.play import Lesson, Policy, Task, Trial, attempt, demonstrate
+from memco.bench.play import Lesson, Task, Trial, attempt, demonstrate
 from memco.digests import digest
 from memco.errors import MemcoError
 from memco.settings import Settings
@@ -65,8 +66,10 @@ def run(splits: Sequence[Split], how: Run, journal: Journal, report: Report) -> 
     """The trials of each split. Whatever the journal's folder already holds is not done again."""
     done = {_key(trial): trial for trial in journal.trials()}
     with _pool(how.workers) as execute:
-        for stage, jobs in [("Gathering", _gathering), ("Testing", partial(_testing, done=set(done)))]:
-            todo = list(jobs(splits, how, journal.folder))
+        folder = journal.folder
+        stages = {"Gathering": _gathering(splits, how, folder), "Testing": _testing(splits, how, folder, set(done))}
+        for stage, jobs in stages.items():
+            todo = list(jobs)
             for count, trials in enumerate(execute(todo), 1):
                 journal.add(trials)
                 done.update({_key(trial): trial for trial in trials})

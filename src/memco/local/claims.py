@@ -104,6 +104,22 @@ class Find(Relation, frozen=True):
     kind: str
 
 
+class Company(Relation, frozen=True):
+    """All that a kind of thing showed, in the episodes that had the target somewhere. An empty kind stands for all."""
+
+    target: str
+    kind: str
+
+
+class Hint(Relation, frozen=True):
+    """While a role was being sought, a look at the filler of another role (or of none, -1) found it or did not."""
+
+    shape: str
+    sought: int
+    looked_at: int
+    found: bool
+
+
 class Lead(Relation, frozen=True):
     """An action on a kind of thing led on to another action on it."""
 
@@ -172,24 +188,4 @@ class Reflection(Relation, frozen=True):
     fix: str
 
 
-Claim = (
-    Rule
-    | Route
-    | Workflow
-    | Asked
-    | Precondition
-    | Failure
-    | Repair
-    | Look
-    | Haul
-    | Find
-    | Lead
-    | Refusal
-    | Sequel
-    | Visit
-    | Spot
-    | Move
-    | Sight
-    | Case
-    | Reflection
-)
+Claim = Rule | Relation

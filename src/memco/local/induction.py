@@ -1,7 +1,7 @@
 """Turns an episode into votes. It looks at that episode alone, so votes add up the same in any order."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import chain
 
 from memco.digests import digest
@@ -32,28 +32,27 @@ def induce(episode: StoredEpisode, reader: Reader) -> Topics:
     moments = trail.moments
     judge(moments, won=episode.success is True)
 
-    sequels = (conditions.sequel_claim(moment.act, moment.previous) for moment in moments if not moment.failed)
+    looks = findings.first_looks(trail)
+    sequels = [conditions.sequel_claim(moment.act, moment.previous) for moment in moments if not moment.failed]
     relations = chain(conditions.preconditions(moments), conditions.failures(moments), conditions.repairs(moments))
-    general = _counted(chain(rules, findings.by_kind(trail), sequels)) | _voted(relations)
+    general = _counted([*rules, *sequels]) | _counted(findings.by_kind(looks)) | _voted(relations)
     general.update({claim: Votes(1, 0, 1) for claim in conditions.unexplained(moments) if general[claim].support})
-    topics = {
-        GENERAL: general,
-        scene_topic(trail.scene): _counted(findings.by_scene(trail)) | _voted(conditions.reflections(moments)),
-    }
+    scene = _counted(findings.by_scene(looks, has_places=bool(trail.travel))) | _voted(conditions.reflections(moments))
+    topics = {GENERAL: general, scene_topic(trail.scene): scene}
     for goal in trail.reading.goals()[:1] if episode.success is not None else ():
-        topics.update(_outcome(episode, trail, goal))
+        topics.update(_outcome(episode, trail, goal, findings.by_goal(looks, goal)))
     return {topic: votes for topic, votes in topics.items() if votes}
 
 
-def _outcome(episode: StoredEpisode, trail: Trail, goal: Atom) -> Iterator[tuple[str, dict[Claim, Votes]]]:
+def _outcome(episode: StoredEpisode, trail: Trail, goal: Atom, hints: Iterable[Claim]) -> Topics:
     acts = routes.essentials(trail, goal.args)
-    claims: list[Claim] = [Route(goal.template, routes.abstract(acts, trail, goal.args), bool(episode.success))]
+    claims = [Route(goal.template, routes.abstract(acts, trail, goal.args), bool(episode.success)), *hints]
     # Any word of such a goal may also be a value in a call or a result, so its wording never counts as common.
     if not any(isinstance(step.action, ToolCall) for step in episode.steps):
         claims.append(Asked(goal.template, digest([sorted(role.traits) for role in goal.args])))
-    yield goal_topic(goal.template), _counted(claims)
-    if episode.success and (done := tuple(act.text for act in acts if act.template != SIGHTING)):
-        yield task_topic(trail.scene, episode.goal), _counted([Case(episode.goal, done)])
+    done = tuple(act.text for act in acts if act.template != SIGHTING)
+    cases = [Case(episode.goal, done)] if episode.success and done else []
+    return {goal_topic(goal.template): _counted(claims), task_topic(trail.scene, episode.goal): _counted(cases)}
 
 
 def _counted(claims: Iterable[Claim]) -> dict[Claim, Votes]:

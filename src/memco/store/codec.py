@@ -2,12 +2,16 @@
 
 import zlib
 from collections.abc import Iterable, Iterator
+from functools import reduce
+from operator import or_
+from typing import Any
 
 from msgspec import Raw, json
 
 from memco.episodes import StoredEpisode
-from memco.local.claims import Claim, Votes
+from memco.local.claims import Claim, Relation, Votes
 from memco.local.pages import Ballot, PageId
+from memco.reading.forms import Rule
 
 PackedBallot = dict[PageId, Raw]
 """Each page is decoded only if it is wanted."""
@@ -16,9 +20,10 @@ _LEVEL = 1  # lists of actions repeat so much that the fastest level already sav
 
 _episode = json.Decoder(StoredEpisode)
 _pages = json.Decoder(list[tuple[PageId, Raw]])
-_votes = json.Decoder(list[tuple[Claim, Votes]])
+_AnyClaim: Any = reduce(or_, Relation.__subclasses__(), Rule)
+_votes: json.Decoder[list[tuple[Claim, Votes]]] = json.Decoder(list[tuple[_AnyClaim, Votes]])
 _raw_votes = json.Decoder(list[tuple[Raw, Votes]])
-_claim: json.Decoder[Claim] = json.Decoder(Claim)
+_claim: json.Decoder[Claim] = json.Decoder(_AnyClaim)
 
 
 def pack_episode(episode: StoredEpisode) -> bytes:

@@ -5,10 +5,10 @@ tallies. A page is thus its tallies plus a short tail of ballots, however large 
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from msgspec import structs
-from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, select, update
+from sqlalchemy import Connection, bindparam, delete, select, update
 from sqlalchemy.dialects.sqlite import insert
 
 from memco.digests import digest
@@ -19,6 +19,8 @@ from memco.local.pages import Ballot, PageId
 from memco.store import codec
 from memco.store.database import Database
 from memco.store.schema import episodes, state, tallies
+
+Item = TypeVar("Item")
 
 FOLD = 32
 """Ballots left unfolded at most. Neighbouring ones share most claims, so folding many at once saves writes."""
@@ -31,7 +33,7 @@ _SET_STATE = update(state)
 _INSERT = insert(episodes)
 _BODY = select(episodes.c.body).where(episodes.c.id == bindparam("id"))
 _TAIL = select(episodes.c.seq, episodes.c.ballot).where(episodes.c.seq > bindparam("after")).order_by(episodes.c.seq)
-_PAGE = select(tallies.c["claim", *_COUNTS]).where(*[tallies.c[name] == bindparam(name) for name in PageId._fields])
+_PAGE = select(*tallies.c["claim", *_COUNTS]).where(*[tallies.c[name] == bindparam(name) for name in PageId._fields])
 _ADD = insert(tallies)
 _ADD = _ADD.on_conflict_do_update(_KEY, set_={name: tallies.c[name] + _ADD.excluded[name] for name in _COUNTS})
 _PRUNE = delete(tallies).where(
@@ -122,7 +124,7 @@ class Ledger:
 
     def page_ids(self, owner: str | None) -> list[PageId]:
         """The pages of one owner, or of all."""
-        query = select(tallies.c[PageId._fields]).distinct()
+        query = select(*tallies.c[PageId._fields]).distinct()
         with self.database.reading() as connection:
             rows = connection.execute(query if owner is None else query.where(tallies.c.owner == owner))
             found = {PageId(*row) for row in rows}
@@ -131,25 +133,26 @@ class Ledger:
         return sorted(found)
 
     def episodes(self, agent: str | None) -> Iterator[StoredEpisode]:
-        return self._scan(agent, episodes.c.body, lambda row: codec.unpack_episode(row.body))
+        return (episode for _, episode in self._scan(agent, "body", codec.unpack_episode))
 
     def votes_on(self, page: PageId) -> Iterator[tuple[str, list[tuple[Claim, Votes]]]]:
         """Each episode's id and its votes on one page."""
 
-        def read(row: Row[Any]) -> tuple[str, list[tuple[Claim, Votes]]]:
-            ballot = codec.unpack_ballot(row.ballot)
-            return row.id, codec.votes(ballot[page]) if page in ballot else []
+        def read(blob: bytes) -> list[tuple[Claim, Votes]]:
+            ballot = codec.unpack_ballot(blob)
+            return codec.votes(ballot[page]) if page in ballot else []
 
-        return self._scan(page.owner or None, episodes.c.ballot, read)
+        return self._scan(page.owner or None, "ballot", read)
 
-    def _scan(self, agent: str | None, column: ColumnElement[Any], read: Callable[[Row[Any]], Any]) -> Iterator[Any]:
+    def _scan(self, agent: str | None, column: str, read: Callable[[bytes], Item]) -> Iterator[tuple[str, Item]]:
         """No transaction stays open while the caller works through a batch."""
-        query = select(episodes.c.seq, episodes.c.id, column).order_by(episodes.c.seq).limit(_BATCH)
+        query = select(*episodes.c["seq", "id", column]).order_by(episodes.c.seq).limit(_BATCH)
         query = query if agent is None else query.where(episodes.c.agent == agent)
         after = 0
         while True:
             with self.database.reading() as connection:
-                batch = {row.seq: read(row) for row in connection.execute(query.where(episodes.c.seq > after))}
+                rows = connection.execute(query.where(episodes.c.seq > after))
+                batch = {seq: (id, read(blob)) for seq, id, blob in rows}
             if not batch:
                 return
             yield from batch.values()

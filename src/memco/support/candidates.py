@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from enum import IntEnum
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from memco.local.claims import Case, Failure, Find, Precondition, Reflection, Relation, Repair, Spot
@@ -68,11 +68,13 @@ def from_setbacks(situation: Situation, planner: Planner) -> Iterator[Candidate]
             line = f"When {failed.text} failed here before, {known.claim.fix} worked next."
             yield Candidate(known, Section.REFLECTION, line, failed.args, fix, present=True, due=False)
     risky = {template for template in situation.trail.ways if knowledge.pooled.about(Failure, template)}
-    acts = (
-        [*situation.just_failed, *[act for act in offers if act.template in risky]] if risky else situation.just_failed
+    acts = chain(situation.just_failed, [act for act in offers if act.template in risky] if risky else ())
+    warnings = (
+        Candidate(failure, Section.REFLECTION, _warning(act, failure), act.args, None, present=True, due=False)
+        for act in acts
+        for failure in planner.failures(act)[:1]
     )
-    for act, known in islice(((act, known) for act in acts for known in planner.failures(act)[:1]), _WARNINGS):
-        yield Candidate(known, Section.REFLECTION, _warning(act, known), act.args, None, present=True, due=False)
+    yield from islice(warnings, _WARNINGS)
 
 
 def from_cases(situation: Situation, goal: str, roles: tuple[Entity, ...]) -> Iterator[Candidate]:

@@ -28,10 +28,11 @@ class Guide:
         self._trail = Trail(knowledge.grammar.read(opening), opening)
         goals = self._trail.reading.goals()[:_READINGS]
         knowledge.focus(self._trail.scene, opening.goal, [goal.template for goal in goals])
-        understood = ((goal.args, found) for goal in goals if (found := knowledge.workflows(goal.template)))
-        self._roles, workflows = next(understood, ((), []))
+        understood = ((goal, found) for goal in goals if (found := knowledge.workflows(goal.template)))
+        goal, workflows = next(understood, (Atom(""), []))
+        self._roles = goal.args
         self._situation = Situation(self._trail, knowledge)
-        binder, search = Binder(self._situation, self._roles), Search(self._situation)
+        binder, search = Binder(self._situation, self._roles), Search(self._situation, goal)
         self._planner = Planner(self._situation, binder, search)
         self._pursuits = [Pursuit(workflow, binder, search.probes) for workflow in best_workflows(workflows)]
         self._letdowns = 0
@@ -57,7 +58,7 @@ class Guide:
         if not selected:
             return Advice()
         settings, offers = self._knowledge.settings, self._trail.offers
-        action = act and (self._trail.reading.write(act) if offers is None else offers[act])
+        action = None if act is None else self._trail.reading.write(act) if offers is None else offers[act]
         lead = f"Next: {action if isinstance(action, str) else act.text}" if act else ""
         confidence = self._confidence(plan) if plan and plan.proposal and plan.proposal.act == act else 0.0
         complete = action is not None and act is not None and UNBOUND not in act.args

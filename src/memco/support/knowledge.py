@@ -75,6 +75,9 @@ class Knowledge:
         )
         self._goals = {shape: goals[2 * index : 2 * index + 2] for index, shape in enumerate(shapes)}
 
+    def pooled_for(self, shape: str) -> Page:
+        return self._goals[shape][self.settings.use_global].page
+
     def workflows(self, shape: str) -> list[Known[Workflow]]:
         return [
             Known(source, workflow, votes)

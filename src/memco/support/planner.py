@@ -65,7 +65,9 @@ class Planner:
         claims = failure_claims(act, self._situation.last_worked)
         found = [known for claim in reversed(claims) for known in self._knowledge.lookup(claim)]
         listed = act in (self._trail.offers or ())
-        return [known for known in found if (known.votes.times if listed else known.votes.support) > known.votes.against]
+        return [
+            known for known in found if (known.votes.times if listed else known.votes.support) > known.votes.against
+        ]
 
     def repair(self, act: Atom, depth: int = _CHAIN) -> Proposal | None:
         """What got this action to work before. Only a failure that has really happened is worth a detour."""
@@ -159,7 +161,7 @@ class Planner:
     def _seek(self, slot: Slot) -> Proposal | None:
         role = self._binder.roles[slot.role] if slot.role >= 0 else None
         target, name = (role.kind, role.name) if role else (slot.kind, plain(slot.kind))
-        for look in self._search.ranked(target)[:_LOOKS]:
+        for look in self._search.ranked(target, slot.role)[:_LOOKS]:
             if proposal := self._attempt(look, _CHAIN) or self._reach(look, _CHAIN):
                 spots = self._knowledge.lookup(Spot(target, look.text), self._knowledge.scene)
                 finds = self._knowledge.lookup(Find(target, look.template, shareable_kind(look))) if look.args else []

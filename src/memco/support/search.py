@@ -1,41 +1,48 @@
 """Where to look: the chance of a find divided by the steps that it takes."""
 
+import math
+from collections import Counter
 from collections.abc import Iterator
 
-from memco.local.claims import Find, Haul, Lead, Look, Sight, Spot, Visit
+from memco.local.claims import Company, Find, Haul, Hint, Lead, Look, Sight, Spot, Visit
 from memco.local.conditions import shareable_kind
 from memco.local.pages import Page
+from memco.local.routes import role_of
 from memco.reading.forms import Atom
 from memco.support.situation import Situation
 
-# How many looks' worth of trust each level gives to the wider one above it. Chosen on held-out training scenes.
-import os, json
-P = dict(k=2, p=40, o=60, s=10, g=0.3, op=10) | json.loads(os.environ.get("P", "{}"))
-_KIND_PRIOR = P['k']
-_POOLED_PRIOR = P['p']
-_OWN_PRIOR = P['o']
-_SCENE_PRIOR = P['s']
+# Each estimate leans on a wider one, as if that were this many observations. They were chosen on held-out training
+# scenes, where halving or doubling any of them moves the mean by under a tenth of a step.
+_KIND_LEAN = 2  # what an action shows on a kind of thing, on what it shows on any
+_SHARE_LEAN = 10  # the target's share of what a kind of thing holds, on its share of everything
+_OWN_LEAN = 40  # an agent's own figures, on the team's
+_SCENE_LEAN = 10  # one thing in one scene, on its kind
+_CROWDING = 0.3  # with n things of a kind, each is less likely by n to this power
 
 
 class Search:
     """Estimates are kept for the length of an episode."""
 
-    def __init__(self, situation: Situation) -> None:
+    def __init__(self, situation: Situation, goal: Atom) -> None:
         self._situation, self._trail, self._knowledge = situation, situation.trail, situation.knowledge
+        self._goal = goal
         self.probes = sorted({find.template for find in self._knowledge.pooled.about(Find, "") if not find.kind})
         """The templates that have ever brought something into view."""
-        self._worth: dict[str, dict[Atom, float]] = {}
+        self._worth: dict[tuple[str, int], dict[Atom, float]] = {}
         self._chances: dict[tuple[str, str, str], float] = {}
         self._leads: dict[tuple[str, str], list[tuple[str, float]]] = {}
+        self._crowds: Counter[str] = Counter()
 
-    def ranked(self, target: str) -> list[Atom]:
+    def ranked(self, target: str, role: int) -> list[Atom]:
         """The untried looks, the most promising first. One that is not available now costs a step to get back to."""
-        situation, worth = self._situation, self._worth.setdefault(target, {})
+        situation, worth = self._situation, self._worth.setdefault((target, role), {})
+        if self._crowds.total() != len(self._trail.found_by):
+            self._crowds = Counter([entity.kind for entity in self._trail.found_by])
         scores: dict[Atom, float] = {}
         for act in self._looks():
             if act not in situation.covered:
                 if (score := worth.get(act)) is None:
-                    score = worth[act] = self._promise(act, target)
+                    score = worth[act] = self._promise(act, target) * self._hint(act, role)
                 scores[act] = score if situation.is_available(act) else score / 2
         if remembered := self._remembered_place(target):
             act, score = remembered
@@ -50,12 +57,20 @@ class Search:
             elif "{0}" not in template:
                 yield Atom(template)
             else:
-                for entity, finder in trail.found_by.items():
-                    act = Atom(template, (entity,))
-                    if (finder is None or pooled[Look(entity.kind, template)].support) and self._situation.is_available(
-                        act
-                    ):
-                        yield act
+                known = trail.found_by.items()
+                places = [thing for thing, finder in known if not finder or pooled[Look(thing.kind, template)].support]
+                yield from filter(self._situation.is_available, [Atom(template, (place,)) for place in places])
+
+    def _hint(self, act: Atom, sought: int) -> float:
+        """How much likelier than elsewhere a role has been found at another thing that the goal names."""
+        if sought < 0 or not act.args or (place := role_of(act.args[0], self._goal.args)) < 0:
+            return 1.0
+        shape = self._goal.template
+        page = self._knowledge.pooled_for(shape)
+        hits, misses, usual_hits, usual_misses = (
+            page[Hint(shape, sought, role, found)].times for role in (place, -1) for found in (True, False)
+        )
+        return (hits + 1) / ((hits + misses) * (usual_hits + 1) / (usual_hits + usual_misses + 2) + 1)
 
     def _promise(self, act: Atom, target: str) -> float:
         """The better of this step alone and this step with the one that it leads on to."""
@@ -63,7 +78,7 @@ class Search:
         best = chance = self._chance_here(act, kind, target)
         for onward, share in self._leads_from(act.template, kind):
             then = Atom(onward, act.args)
-            share = 1.0 if scene[Visit(then.text)].support else share
+            share = 1.0 if scene.votes and scene[Visit(then.text)].support else share
             best = max(best, (chance + share * self._chance_here(then, kind, target)) / (1 + share))
         return best
 
@@ -79,28 +94,28 @@ class Search:
         return self._leads[template, kind]
 
     def _chance_here(self, act: Atom, kind: str, target: str) -> float:
-        scene, text = self._knowledge.scene.page, act.text
-        prior = self._chance(act.template, kind, target)
-        return _smooth(scene[Spot(target, text)].support, scene[Visit(text)].support, prior, _SCENE_PRIOR)
+        if (chance := self._chances.get((act.template, kind, target))) is None:
+            chance = self._chances[act.template, kind, target] = self._chance(act.template, kind, target)
+        if not (scene := self._knowledge.scene.page).votes:
+            return chance
+        text = act.text
+        return _lean(scene[Spot(target, text)].support, scene[Visit(text)].support, chance, _SCENE_LEAN)
 
     def _chance(self, template: str, kind: str, target: str) -> float:
         """How much this action shows on this kind, times how much of what the kind holds is the target."""
-        if (chance := self._chances.get((template, kind, target))) is None:
-            pooled, own = self._knowledge.pooled, self._knowledge.own
-            plenty = _plenty(pooled, template, kind, _plenty(pooled, template, "", 0, 1), _KIND_PRIOR)
-            share = self._share(pooled, "", target, 1 / 100, 100)
-            if kind:
-                share = self._share(pooled, kind, target, share, _POOLED_PRIOR)
-                if own is not pooled and own.about(Find, target):
-                    share = self._share(own, kind, target, share, _OWN_PRIOR)
-                    plenty = _plenty(own, template, kind, plenty, P['op'])
-            n = sum(e.kind == kind for e in self._trail.found_by) or 1
-            chance = self._chances[template, kind, target] = min(plenty * share * n ** -P['g'], 1.0)
-        return chance
+        pooled, own = self._knowledge.pooled, self._knowledge.own
+        haul = _haul(pooled, template, kind, _haul(pooled, template, "", 0, 1), _KIND_LEAN)
+        share = self._share(pooled, "", target, 1 / _SHARE_LEAN, _SHARE_LEAN)
+        if kind:
+            share = self._share(pooled, kind, target, share, _SHARE_LEAN)
+            if own is not pooled:
+                share = self._share(own, kind, target, share, _OWN_LEAN)
+                haul = _haul(own, template, kind, haul, _OWN_LEAN)
+        return min(haul * share / math.pow(self._crowds[kind] or 1, _CROWDING), 1.0)
 
     def _share(self, page: Page, kind: str, target: str, prior: float, weight: float) -> float:
-        finds, total = (sum(page[Find(each, probe, kind)].times for probe in self.probes) for each in (target, ""))
-        return _smooth(finds, total, prior, weight)
+        finds = sum([page[Find(target, probe, kind)].times for probe in self.probes])
+        return _lean(finds, page[Company(target, kind)].times, prior, weight)
 
     def _remembered_place(self, target: str) -> tuple[Atom, float] | None:
         """The first move towards the place in this scene's graph where the target has most often turned up."""
@@ -116,9 +131,9 @@ class Search:
         return max(options, key=lambda option: option[1], default=None)
 
 
-def _plenty(page: Page, template: str, kind: str, prior: float, weight: float) -> float:
-    return _smooth(page[Haul(kind, template)].times, page[Look(kind, template)].times, prior, weight)
+def _haul(page: Page, template: str, kind: str, prior: float, weight: float) -> float:
+    return _lean(page[Haul(kind, template)].times, page[Look(kind, template)].times, prior, weight)
 
 
-def _smooth(finds: int, looks: int, prior: float, weight: float) -> float:
-    return (finds + weight * prior) / (looks + weight)
+def _lean(count: int, chances: int, prior: float, weight: float) -> float:
+    return (count + weight * prior) / (chances + weight)

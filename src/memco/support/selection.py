@@ -35,7 +35,7 @@ def _leader(facet: Facet, among: list[int], ranked: list[Ranked]) -> int:
 
 
 def _rank(candidate: Candidate, roles: Sequence[Entity], settings: Settings) -> Ranked:
-    served = sum([any([thing.fills(role) for thing in candidate.things]) for role in roles])
+    served = sum([any(thing.fills(role) for thing in candidate.things) for role in roles])
     facets: dict[Facet, float] = {
         "state": float(candidate.present),
         "phase": float(candidate.due),

@@ -1,5 +1,6 @@
 """The splits of `memco bench alfworld`."""
 
+import os
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,17 +10,24 @@ from pathlib import Path
 import msgspec
 
 from memco.bench.alfworld.data import GameFile, list_games, paper_partition
-from memco.bench.alfworld.lessons import EngineName, OfficialGame
+from memco.bench.alfworld.lessons import OfficialGame
 from memco.bench.alfworld.rooms import ROOMS
 from memco.bench.alfworld.wording import PHRASINGS, Wording
+from memco.bench.choices import EngineName
 from memco.bench.runner import Experience, Split
 from memco.errors import InputError
 from memco.jsonl import read_lines
 
 NAMES = ("valid_unseen", "valid_seen", "paper_unseen", "paper_seen", "nonsense", "trace", "empty")
 MERGED = "_merged"
-TRACE = Path("traces", "alfworld-qwen2.5-14b.jsonl")
-"""Where a trace is looked for, in the data folder and beside it, when none is named."""
+_TRACE = Path("traces", "alfworld-qwen2.5-14b.jsonl")
+
+
+def find_trace(data: Path | None) -> Path | None:
+    """The recorded episodes, if they lie in the data folder or beside it."""
+    named = data or os.environ.get("ALFWORLD_DATA")
+    folders = [Path(named), Path(named).absolute().parent] if named else []
+    return next((folder / _TRACE for folder in folders if (folder / _TRACE).is_file()), None)
 
 
 class _TracedStep(msgspec.Struct):
@@ -41,6 +49,10 @@ class Experiment:
 
     def __post_init__(self) -> None:
         self._games = cache(lambda split: list_games(self.root, split))
+
+    def inputs(self) -> dict[str, str | None]:
+        """What a resumed run must still be reading."""
+        return {"games": str(self.root.resolve()), "trace": str(self.trace.resolve()) if self.trace else None}
 
     def labels(self) -> list[str]:
         """Every split for which there is data."""
@@ -74,7 +86,7 @@ class Experiment:
     def _papers(self) -> Experience:
         games = self._partition("train")
         lessons = [game for room in ROOMS for game in [g for g in games if g.domain == room][: self.demonstrations]]
-        return Experience("paper", f"{len(lessons)} demonstrations, the paper's train games", lambda _: lessons)
+        return Experience("paper", f"{len(lessons)} demos, paper's games", lambda _: lessons)
 
     def _drawn(self, name: str, *, nonsense: bool) -> Experience:
         games = [replace(game, nonsense=nonsense) for game in self._tasks(self._games("train"))]
@@ -85,7 +97,7 @@ class Experiment:
             rng = random.Random(seed)
             return [game for pool, count in zip(pools, counts, strict=True) for game in rng.sample(pool, count)]
 
-        return Experience(name, f"{sum(counts)} demonstrations, random train games", lessons)
+        return Experience(name, f"{sum(counts)} demos, random games", lessons)
 
     @cached_property
     def _replays(self) -> list[OfficialGame]:

@@ -3,7 +3,6 @@
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass
-from enum import StrEnum
 from pathlib import Path
 
 from memco.bench.alfworld import rooms
@@ -12,13 +11,9 @@ from memco.bench.alfworld.engine import Engine
 from memco.bench.alfworld.official import OfficialEngine
 from memco.bench.alfworld.task import load
 from memco.bench.alfworld.wording import Wording
+from memco.bench.choices import EngineName
 from memco.bench.game import Demonstrator, Game, Turn
 from memco.bench.nonsense import Nonsense
-
-
-class EngineName(StrEnum):
-    FAST = "fast"
-    OFFICIAL = "official"
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, ClassVar
 from unittest import mock
@@ -15,6 +16,14 @@ from memco.bench.alfworld.task import TASK_PREFIX, GameText, blaming, read_json,
 from memco.bench.alfworld.wording import Wording, in_old_wording, phrasing_for
 from memco.bench.game import Turn
 from memco.errors import InputError, MemcoError
+
+_INSTALL = 'run `uv sync --extra alfworld` or `pip install ".[alfworld]"`'
+
+
+def require() -> None:
+    """Fail before a run, so that a missing extra is not scored as lost games."""
+    if find_spec("alfworld") is None:
+        raise MemcoError(f"the official engine is not installed: {_INSTALL}")
 
 
 class OfficialEngine:
@@ -82,10 +91,7 @@ def _shared_env() -> Any:
 
             return AlfredDemangler(PddlEnv(EnvInfos(won=True, admissible_commands=True)))
     except ImportError as error:
-        raise MemcoError(
-            f"the official engine is not installed ({error}): "
-            'run `uv sync --extra alfworld` or `pip install ".[alfworld]"`'
-        ) from error
+        raise MemcoError(f"the official engine is not installed ({error}): {_INSTALL}") from error
 
 
 @contextmanager

@@ -1,0 +1,30 @@
+"""The `memco` command. Each command imports what it needs when it runs, which keeps `--help` quick."""
+
+import sys
+
+import typer
+
+from memco.cli import bench, demo, stores
+from memco.errors import MemcoError
+
+app = typer.Typer(
+    help="Shared experience memory for LLM agents.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(demo.demo)
+app.add_typer(bench.app, name="bench")
+for command in (stores.records, stores.explain, stores.forget, stores.export):
+    app.command()(command)
+app.command("import")(stores.import_)
+
+
+def main() -> None:
+    try:
+        app()
+    except (MemcoError, OSError) as error:
+        from memco.cli.display import printable
+
+        sys.exit(f"Error: {printable(str(error))}")

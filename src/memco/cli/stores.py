@@ -1,0 +1,145 @@
+"""Commands that inspect and change a store."""
+
+import os
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+import typer
+
+import memco
+from memco.errors import InputError
+from memco.jsonl import read_lines
+
+Store = Annotated[Path, typer.Option("--store", "-s", envvar="MEMCO_STORE", help="The store's file.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+_DEFAULT = Path("team.db")
+_EPISODES_SHOWN = 10
+
+
+class Kind(StrEnum):
+    WORKFLOW = "workflow"
+    PRECONDITION = "precondition"
+    FAILURE = "failure"
+    REPAIR = "repair"
+    ACTIONABLE = "actionable"
+    CASE = "case"
+    REFLECTION = "reflection"
+
+
+def records(
+    store: Store = _DEFAULT,
+    agent: Annotated[str | None, typer.Option(help="List this agent's local records.")] = None,
+    kind: Annotated[Kind | None, typer.Option(help="List only this kind.")] = None,
+    candidates: Annotated[bool, typer.Option("--candidates", help="List those that are not admitted.")] = False,
+    json: AsJson = False,
+) -> None:
+    """List the admitted global records."""
+    from memco.cli import display
+
+    if candidates and agent is not None:
+        raise InputError("Only global memory has candidates: give --candidates or --agent, not both.")
+    with memco.open(store, frozen=True) as team:
+        if agent is not None and next(team.episodes(agent), None) is None:
+            raise InputError(f"{store} holds no episode of an agent named {agent!r}.")
+        found = [
+            each for each in (team.candidates() if candidates else team.records(agent)) if kind in (None, each.kind)
+        ]
+    if json:
+        display.as_json(found)
+    elif found:
+        rows = [(each.key, str(each.support), str(each.against), f"{each.bound:.2f}", each.text) for each in found]
+        display.table(("key", "for", "against", "bound", "record"), rows, numeric=("for", "against", "bound"))
+    else:
+        display.say("No records.")
+
+
+def explain(
+    record: Annotated[str, typer.Argument(help="A key from `memco records`.")],
+    store: Store = _DEFAULT,
+    agent: Annotated[str | None, typer.Option(help="Explain it as this agent knows it.")] = None,
+    json: AsJson = False,
+) -> None:
+    """Show a record's votes, its bound, why it is admitted or not, and its source episodes."""
+    from memco.cli import display
+
+    with memco.open(store, frozen=True) as team:
+        why = team.explain(record, agent)
+    if json:
+        return display.as_json(why)
+    return display.say(
+        why.record.text,
+        f"Kind: {why.record.kind}, in {'global memory' if why.agent is None else f'the memory of {why.agent}'}",
+        f"Votes: {why.record.support} for, {why.record.against} against",
+        f"Wilson bound: {why.record.bound:.3f}",
+        f"{'Admitted' if why.admitted else 'Not admitted'} to global memory: {why.reason}.",
+        f"Episodes for: {_some(why.supporting)}",
+        f"Episodes against: {_some(why.contradicting)}",
+    )
+
+
+def forget(
+    store: Store = _DEFAULT,
+    episode: Annotated[str | None, typer.Option(help="The id of an episode.")] = None,
+    agent: Annotated[str | None, typer.Option(help="An agent, with all its episodes.")] = None,
+) -> None:
+    """Remove episodes and all that was learned from them."""
+    if (episode is None) == (agent is None):
+        raise InputError("Name one thing to forget: --episode ID or --agent NAME.")
+    memco.open(store, frozen=True).close()  # a mistyped path must not create a store
+    with memco.open(store) as team:
+        count = team.forget(episode=episode, agent=agent)
+    if not count:
+        raise InputError(f"{store} holds no {'agent' if episode is None else 'episode'} {episode or agent!r}.")
+    typer.echo(f"Forgot {_episodes(count)}.")
+
+
+def export(
+    store: Store = _DEFAULT,
+    agent: Annotated[str | None, typer.Option(help="Only this agent's episodes.")] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="A new file, in place of standard output.")
+    ] = None,
+) -> None:
+    """Write every episode as JSON Lines, which `memco import` reads back without loss."""
+    with memco.open(store, frozen=True) as team:
+        lines = (msgspec.json.encode(episode) + b"\n" for episode in team.episodes(agent))
+        if output is None:
+            return typer.get_binary_stream("stdout").writelines(lines)
+        if output.exists():
+            raise InputError(f"{output} already exists. Name a new file, or delete that one first.")
+        # A file that was cut short would pass for a whole export.
+        unfinished = output.with_name(f"{output.name}.{os.getpid()}.part")
+        try:
+            with unfinished.open("wb") as file:
+                file.writelines(lines)
+            unfinished.replace(output)
+        finally:
+            unfinished.unlink(missing_ok=True)
+    return None
+
+
+def import_(file: Annotated[Path, typer.Argument(help="A file from `memco export`.")], store: Store = _DEFAULT) -> None:
+    """Add the episodes of an export. Those already stored are skipped."""
+    for _ in read_lines(file, memco.StoredEpisode):
+        pass  # a file that cannot be read to its end changes nothing
+    added = known = 0
+    with memco.open(store) as team:
+        for line, episode in read_lines(file, memco.StoredEpisode):
+            try:
+                stored = team.add(episode).stored
+            except (InputError, memco.ConflictError) as error:
+                raise InputError(f"{file}, line {line}: {error} The lines before it were imported.") from error
+            added, known = added + stored, known + (not stored)
+    typer.echo(f"Added {_episodes(added)}; {known} already stored.")
+
+
+def _episodes(count: int) -> str:
+    return f"{count} episode{'' if count == 1 else 's'}"
+
+
+def _some(ids: tuple[str, ...]) -> str:
+    rest = len(ids) - _EPISODES_SHOWN
+    return (", ".join(ids[:_EPISODES_SHOWN]) or "none") + (f" and {rest} more (--json lists all)" if rest > 0 else "")
