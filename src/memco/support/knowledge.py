@@ -14,7 +14,8 @@ from memco.reading.forms import Grammar, Reader, Rule
 from memco.settings import Settings
 
 Load = Callable[[Sequence[PageId]], list[Page]]
-RelationType = TypeVar("RelationType", bound=Relation, covariant=True)
+RelationType = TypeVar("RelationType", bound=Relation)
+Held = TypeVar("Held", bound=Relation, covariant=True)
 
 
 class Source(NamedTuple):
@@ -22,11 +23,11 @@ class Source(NamedTuple):
     page: Page
 
 
-class Known(Struct, Generic[RelationType], frozen=True):
+class Known(Struct, Generic[Held], frozen=True):
     """A relation that may be used, and where it comes from."""
 
     source: Source
-    claim: RelationType
+    claim: Held
     votes: Votes
 
     @property

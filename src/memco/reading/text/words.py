@@ -22,6 +22,7 @@ _TOKEN = re.compile(rf"{_RUN}(?:[.'’:]{_RUN})*|[^\s]|\n")  # noqa: RUF001
 _PART = re.compile(r"\d+|[^\d\s_#-]+")
 _DIGIT = re.compile(r"\d")
 _ADDRESS = re.compile(r"[@/\\.:$%&+~]")
+_REMEMBERED = 8192  # commands and names recur from step to step and from episode to episode
 _INFLECTION = 2  # letters that a goal may add to a kind, as a plural does
 
 tokens = _TOKEN.findall
@@ -54,7 +55,7 @@ class Command(NamedTuple):
         return self.cut(span)[0].isupper() and not self.text.isupper()
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=_REMEMBERED)
 def command(action: str) -> Command:
     text = " ".join(action.split())
     found = list(_TOKEN.finditer(text))
@@ -78,16 +79,19 @@ def is_address(words: Words) -> bool:
     return _ADDRESS.search("".join(words)) is not None
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def parts(words: Words) -> Words:
     """`coffee_table2` and `coffee table 2` have the same parts."""
     return tuple(_PART.findall(" ".join(words)))
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def form(words: Words) -> str:
     """How a name is built: `9` for a word with a digit, `a` for any other."""
     return "".join(["9" if has_digit(word) else "a" for word in words])
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def unnumbered(name: Words) -> Words | None:
     """The first stretch of a name's parts without digits, or None if it has no digits."""
     marked = "".join(["\0" if part.isdigit() else f"{part} " for part in name])
