@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from memco.local.trail import Moment
 from memco.reading.forms import Atom
 
+_SOON = 3  # steps
+
 
 def judge(moments: Sequence[Moment], *, won: bool) -> None:
     """Mark the steps that hindsight shows to have failed, and link each to the last one that worked."""
@@ -22,13 +24,26 @@ def judge(moments: Sequence[Moment], *, won: bool) -> None:
 def _retried(moments: Sequence[Moment], winner: Moment | None) -> set[tuple[str, int]]:
     """Replies to an action that changed nothing, was tried again, and then went differently."""
     refusals: set[tuple[str, int]] = set()
-    first: dict[Atom, Moment] = {}
-    for moment in moments:
-        earlier = first.setdefault(moment.act, moment)
-        worked = moment.changed or moment is winner or (moment.offers is None and moment.on_topic)
-        if worked and not moment.failed and not earlier.changed and earlier.reply != moment.reply:
+    first: dict[Atom, int] = {}
+    for index, moment in enumerate(moments):
+        start = first.setdefault(moment.act, index)
+        earlier = moments[start]
+        if moment.failed or earlier.changed or earlier.reply == moment.reply:
+            continue
+        if moment.offers is None:
+            worked = (moment.on_topic or moment is winner) and _is_second_try(moments[start : index + 1])
+        else:
+            worked = moment.changed or moment is winner
+        if worked:
             refusals.add((moment.act.template, earlier.reply))
     return refusals
+
+
+def _is_second_try(stretch: Sequence[Moment]) -> bool:
+    """With no list to show what changed: a retry follows work on the same thing, or comes soon. A revisit does not."""
+    act, between = stretch[0].act, [moment.act for moment in stretch[1:-1]]
+    soon = len(between) <= _SOON and all(step.template != act.template for step in between)
+    return bool(between) and (soon or not set(act.args).isdisjoint(between[-1].args))
 
 
 def _ignored(moments: Sequence[Moment]) -> set[tuple[str, int]]:

@@ -4,9 +4,10 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 
-from memco.local.claims import Company, Find, Haul, Hint, Lead, Look, Sight, Spot, Visit
-from memco.local.conditions import shareable_kind
+from memco.local.claims import Company, Find, Haul, Hint, Lead, Look, Sequel, Sight, Spot, Visit
+from memco.local.conditions import UNPROMPTED, shareable_kind
 from memco.local.pages import Page
+from memco.local.patterns import Pattern
 from memco.local.routes import role_of
 from memco.reading.forms import Atom
 from memco.support.situation import Situation
@@ -17,6 +18,7 @@ _KIND_LEAN = 2  # what an action shows on a kind of thing, on what it shows on a
 _SHARE_LEAN = 10  # the target's share of what a kind of thing holds, on its share of everything
 _OWN_LEAN = 40  # an agent's own figures, on the team's
 _SCENE_LEAN = 10  # one thing in one scene, on its kind
+_SECOND_LOOK = 0.05  # a thing that has shown what it holds seldom has more
 _CROWDING = 0.3  # with n things of a kind, each is less likely by n to this power
 
 
@@ -34,7 +36,7 @@ class Search:
         self._crowds: Counter[str] = Counter()
 
     def ranked(self, target: str, role: int) -> list[Atom]:
-        """The untried looks, the most promising first. One that is not available now costs a step to get back to."""
+        """The untried looks, the most promising first."""
         situation, worth = self._situation, self._worth.setdefault((target, role), {})
         if self._crowds.total() != len(self._trail.found_by):
             self._crowds = Counter([entity.kind for entity in self._trail.found_by])
@@ -43,11 +45,23 @@ class Search:
             if act not in situation.covered:
                 if (score := worth.get(act)) is None:
                     score = worth[act] = self._promise(act, target) * self._hint(act, role)
-                scores[act] = score if situation.is_available(act) else score / 2
+                if act.args and act.args[0] in situation.searched:
+                    score *= _SECOND_LOOK
+                scores[act] = score * self._availability(act)
         if remembered := self._remembered_place(target):
             act, score = remembered
             scores[act] = max(score, scores.get(act, 0))
         return sorted(scores, key=scores.__getitem__, reverse=True)
+
+    def _availability(self, act: Atom) -> float:
+        """Half, for a look that needs a step back. With no list, a look that is seldom taken unprompted is doubtful."""
+        if (offers := self._trail.offers) is not None:
+            return 1.0 if act in offers else 0.5
+        if (last := self._situation.last_worked) and act.args == last.act.args:
+            return 1.0
+        pooled = self._knowledge.pooled
+        taken = {probe: pooled[Sequel(*UNPROMPTED, Pattern(probe))].times + 1 for probe in self.probes}
+        return taken[act.template] / max(taken.values())
 
     def _looks(self) -> Iterator[Atom]:
         trail, pooled = self._trail, self._knowledge.pooled

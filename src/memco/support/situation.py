@@ -23,6 +23,8 @@ class Situation:
         self._attempts: Counter[tuple[str, Atom]] = Counter()
         self.covered: set[Atom] = set()
         """Actions that have nothing new to show."""
+        self.searched: set[Entity] = set()
+        """Things that have shown what they hold."""
         self.touched: dict[Entity, int] = {}
         self._latest: dict[str, Atom] = {}
         self._edges: dict[str, dict[str, str]] = {}
@@ -42,6 +44,7 @@ class Situation:
         self.just_failed.clear()
         self.touched.update(dict.fromkeys(act.args, len(self.trail.moments)))
         self.covered.add(act)
+        self.searched.update(act.args if moment.revealed else ())
         if act.template in self.trail.travel:
             self._map(moment)
         elif len(act.args) == 1 and moment.offers and (offers := self.trail.offers):

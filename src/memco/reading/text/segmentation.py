@@ -13,6 +13,7 @@ from memco.reading.text.templates import Templates
 from memco.reading.text.words import (
     EDGE,
     NAME_WORDS,
+    STOPS,
     Command,
     Span,
     Words,
@@ -25,6 +26,7 @@ from memco.reading.text.words import (
 )
 
 _COMMAND_WORDS = 24  # anything longer is a thought or a message
+_TEMPLATE_WORDS = 5  # and so is a typed command with more words than this around its names
 _JOINING_WORDS = 2  # "go to", "out of": a longer stretch of a typed command may hold a value
 
 
@@ -72,8 +74,8 @@ class Segmentation:
                 self._accept(each, spans)
             else:
                 doubtful.append((each, spans))
-        # Wording that recurs around different names is syntax, however long it is.
-        recurs = Counter(each.template(spans) for each, spans in doubtful if spans)
+        # Wording that recurs around different names is syntax, unless it runs like a sentence.
+        recurs = Counter(each.template(spans) for each, spans in doubtful if spans and not _is_sentence(each, spans))
         for each, spans in doubtful:
             if recurs[each.template(spans)] > 1:
                 self._accept(each, spans)
@@ -180,9 +182,14 @@ def _is_plain(each: Command, spans: list[Span]) -> bool:
     return all(_is_plain_word(each, index) for gap in _gaps(each, spans) for index in gap)
 
 
+def _is_sentence(each: Command, spans: list[Span]) -> bool:
+    wording = [each.words[index] for gap in _gaps(each, spans) for index in gap]
+    return sum(map(is_word, wording)) > _TEMPLATE_WORDS or not STOPS.isdisjoint(wording)
+
+
 def _is_terse(each: Command, spans: list[Span]) -> bool:
     *joints, end = [sum(is_word(each.words[index]) for index in gap) for gap in _gaps(each, spans)]
-    return max(joints) <= _JOINING_WORDS and not end
+    return max(joints) <= _JOINING_WORDS and not end and not _is_sentence(each, spans)
 
 
 def _uses(episode: StoredEpisode) -> dict[Command, Use]:
