@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from memco.errors import InputError
 from memco.local.claims import Relation, Workflow
-from memco.local.pages import GLOBAL, Page, PageId, is_shared
+from memco.local.pages import GENERAL, GLOBAL, Page, PageId, is_shared
 from memco.memory import Memory
 from memco.promotion.abstraction import anonymous
 from memco.promotion.admission import evidence, objection
@@ -28,6 +28,7 @@ class Explanation(Struct, frozen=True):
 class _Found(NamedTuple):
     id: PageId
     page: Page
+    general: Page
     claim: Relation
 
 
@@ -35,17 +36,17 @@ def records(memory: Memory, owner: str, *, admitted: bool = True) -> list[Record
     """An owner's records in a fixed order. For global memory, either those that are admitted or those that are not."""
     listed = []
     with memory.cache.lock:
-        for id, page, claim in _claims(memory, owner):
-            votes = evidence(page, claim)
-            if owner != GLOBAL or (objection(claim, votes, memory.settings) is None) == admitted:
-                listed.append(record(id, page, claim, votes, memory.settings.alpha))
+        for found in _claims(memory, owner):
+            votes = evidence(found.page, found.claim)
+            if owner != GLOBAL or (objection(found.claim, votes, memory.settings) is None) == admitted:
+                listed.append(record(*found, votes, memory.settings.alpha))
     return sorted(listed, key=lambda each: (each.kind, -each.bound, each.key))
 
 
 def explain(memory: Memory, key: str, agent: str | None) -> Explanation:
     with memory.cache.lock:
-        id, page, claim = found = _find(memory, key, agent)
-        described = record(id, page, claim, evidence(page, claim), memory.settings.alpha)
+        id, page, _, claim = found = _find(memory, key, agent)
+        described = record(*found, evidence(page, claim), memory.settings.alpha)
         admitted, reason = _standing(memory, found)
     cast = {episode: evidence(Page(votes), claim) for episode, votes in memory.ledger.votes_on(id) if votes}
     return Explanation(
@@ -60,8 +61,8 @@ def explain(memory: Memory, key: str, agent: str | None) -> Explanation:
 
 def _claims(memory: Memory, owner: str | None) -> Iterator[_Found]:
     for id in memory.ledger.page_ids(owner):
-        [page] = memory.cache.load([id])
-        yield from (_Found(id, page, claim) for claim in record_claims(page))
+        page, general = memory.cache.load([id, id._replace(topic=GENERAL)])
+        yield from (_Found(id, page, general, claim) for claim in record_claims(page))
 
 
 def _find(memory: Memory, key: str, agent: str | None) -> _Found:

@@ -81,6 +81,21 @@ class Repair(Relation, frozen=True):
     step: Pattern
 
 
+class Symptom(Relation, frozen=True):
+    """The class of reply with which an action had failed when a repair worked."""
+
+    template: str
+    step: Pattern
+    reply: int
+
+
+class Witness(Relation, frozen=True):
+    """An agent, by its digest, has met this kind. With no agent: the kind has been seen to have several instances."""
+
+    kind: str
+    agent: str
+
+
 class Look(Relation, frozen=True):
     """An action was tried on a kind of thing. An empty kind stands for all."""
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from memco.local.claims import Claim, Failure, Precondition, Reflection, Refusal, Repair, Sequel
+from memco.local.claims import Claim, Failure, Precondition, Reflection, Refusal, Repair, Sequel, Symptom
 from memco.local.patterns import ANY, Pattern, Slot, relative
 from memco.local.trail import Moment
 from memco.reading.forms import PROSE, Atom, is_private
@@ -29,7 +29,8 @@ def failure_claims(act: Atom, previous: Moment | None) -> list[Failure]:
     return [
         Failure(act.template),
         *[Failure(act.template, at, PROSE if is_private(arg.kind) else arg.kind) for at, arg in enumerate(act.args)],
-        Failure(act.template, len(act.args) - 1 if kind else -1, kind, after),
+        Failure(act.template, after=after),
+        *([Failure(act.template, len(act.args) - 1, kind, after)] if kind else []),
     ]
 
 
@@ -73,7 +74,9 @@ def preconditions(moments: Sequence[Moment]) -> Iterator[Vote]:
 def repairs(moments: Sequence[Moment]) -> Iterator[Vote]:
     for moment, retry, between in _setbacks(moments):
         if retry and between:
-            yield Repair(moment.act.template, relative(_fix(moment.act, between), moment.act)), not retry.failed
+            step = relative(_fix(moment.act, between), moment.act)
+            yield Repair(moment.act.template, step), not retry.failed
+            yield Symptom(moment.act.template, step, moment.reply), not retry.failed
 
 
 def reflections(moments: Sequence[Moment]) -> Iterator[Vote]:

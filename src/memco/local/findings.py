@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from memco.local.claims import Claim, Company, Find, Haul, Hint, Lead, Look, Move, Sight, Spot, Visit
+from memco.digests import digest
+from memco.local.claims import Claim, Company, Find, Haul, Hint, Lead, Look, Move, Sight, Spot, Visit, Witness
 from memco.local.conditions import shareable_kind
 from memco.local.routes import role_of
 from memco.local.trail import Moment, Trail
@@ -36,6 +37,14 @@ def by_kind(looks: list[Moment]) -> Counter[Claim]:
         counts.update(_leads(moment))
     counts.update({Company(target, kind): total for kind, total in held.items() for target in targets})
     return +counts
+
+
+def witnessed(trail: Trail, agent: str) -> Iterator[Claim]:
+    """A bare word may be a kind or somebody's name. A number, or a second instance, shows it to be a kind."""
+    instances = Counter(entity.kind for entity in trail.found_by if not is_private(entity.kind))
+    numbered = {entity.kind for entity in trail.found_by if any(trait[-1].isdigit() for trait in entity.traits)}
+    witness = digest(agent)
+    return (Witness(kind, "" if count > 1 or kind in numbered else witness) for kind, count in instances.items())
 
 
 def by_goal(looks: list[Moment], goal: Atom) -> Iterator[Claim]:

@@ -30,12 +30,13 @@ def induce(episode: StoredEpisode, reader: Reader) -> Topics:
     for event in episode.events:
         trail.follow(event)
     moments = trail.moments
-    judge(moments, won=episode.success is True)
+    judge(moments, won=episode.success)
 
     looks = findings.first_looks(trail)
     sequels = [conditions.sequel_claim(moment.act, moment.previous) for moment in moments if not moment.failed]
     relations = chain(conditions.preconditions(moments), conditions.failures(moments), conditions.repairs(moments))
-    general = _counted([*rules, *sequels]) | _counted(findings.by_kind(looks)) | _voted(relations)
+    general = _counted([*rules, *sequels, *findings.witnessed(trail, episode.agent)])
+    general |= _counted(findings.by_kind(looks)) | _voted(relations)
     general.update({claim: Votes(1, 0, 1) for claim in conditions.unexplained(moments) if general[claim].support})
     scene = _counted(findings.by_scene(looks, has_places=bool(trail.travel))) | _voted(conditions.reflections(moments))
     topics = {GENERAL: general, scene_topic(trail.scene): scene}

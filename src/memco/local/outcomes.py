@@ -1,6 +1,6 @@
 """Which steps of a finished episode failed. Callers rarely say, so the rest of the episode has to."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from memco.local.trail import Moment
@@ -9,10 +9,10 @@ from memco.reading.forms import Atom
 _SOON = 3  # steps
 
 
-def judge(moments: Sequence[Moment], *, won: bool) -> None:
+def judge(moments: Sequence[Moment], *, won: bool | None) -> None:
     """Mark the steps that hindsight shows to have failed, and link each to the last one that worked."""
     winner = moments[-1] if won and moments else None
-    refusals = _retried(moments, winner) | _ignored(moments)
+    refusals = _retried(moments, winner) | _ignored(moments) | (_stalled(moments) if won is False else set())
     previous = None
     for moment in moments:
         if not moment.changed and moment is not winner and (moment.act.template, moment.reply) in refusals:
@@ -37,6 +37,13 @@ def _retried(moments: Sequence[Moment], winner: Moment | None) -> set[tuple[str,
         if worked:
             refusals.add((moment.act.template, earlier.reply))
     return refusals
+
+
+def _stalled(moments: Sequence[Moment]) -> set[tuple[str, int]]:
+    """Replies that an action got again and again, to no effect, on the way to losing."""
+    idle = Counter((moment.act, moment.reply) for moment in moments if not moment.changed and moment.offers is not None)
+    effective = {moment.reply for moment in moments if moment.changed}
+    return {(act.template, reply) for (act, reply), times in idle.items() if times > 1 and reply not in effective}
 
 
 def _is_second_try(stretch: Sequence[Moment]) -> bool:

@@ -89,7 +89,7 @@ class Progress(Generic[Thing]):
             if (step := self.steps[position]).template != template:
                 continue
             start = position
-            while not self.reached[start] and start - 1 in self.optional:
+            while not self.reached[start] and start - 1 in self.optional and self.steps[start - 1].template != template:
                 start -= 1
             for earlier in reversed(self.reached[start]):
                 if (bound := bind(step.slots, things, earlier, self.fits)) is not None:

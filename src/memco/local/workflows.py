@@ -1,7 +1,10 @@
 """Workflows are what the routes that won have in common. Every route of the shape then votes on each."""
 
+from collections import Counter
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import accumulate, combinations
+from typing import NamedTuple
 
 from memco.local.claims import Claim, Route, Votes, Workflow
 from memco.local.patterns import Progress, Slot, Steps, common
@@ -9,6 +12,47 @@ from memco.local.patterns import Progress, Slot, Steps, common
 _LEADERS = 8  # the commonest winning routes, from which workflows are drawn
 _HABIT = 0.8  # a step in this share of a workflow's wins belongs to it; the few wins without it were luck
 _HABIT_WINS = 2  # one episode makes no habit
+_LUCKY_WINS = 2  # so few wins without a step on a role are luck too, if more wins have it
+
+
+class _Ingredient(NamedTuple):
+    """A step regardless of its position: the nth with this template on these roles, or else these kinds."""
+
+    template: str
+    things: tuple[int | str, ...]
+    nth: int
+    has_roles: bool
+
+
+@dataclass
+class _Tally:
+    support: int = 0
+    against: int = 0
+    extras: Counter[_Ingredient] = field(default_factory=Counter)
+    """How many of the wins had each step that the workflow lacks."""
+
+    def count(self, steps: Steps, route: Route, episodes: int) -> None:
+        """A route supports the steps if it won by them, and contradicts them if it went through without winning."""
+        if (end := _completion(steps, route.steps)) is None:
+            return
+        if route.won and not any(step.roles for step in route.steps[end:]):
+            self.support += episodes
+            self.extras.update(dict.fromkeys(_ingredients(route.steps) - _ingredients(steps), episodes))
+        else:
+            self.against += episodes
+
+    @property
+    def votes(self) -> Votes:
+        return Votes(self.support, self.against)
+
+    @property
+    def stands_alone(self) -> bool:
+        """Whether it has won often enough without each of the steps that it leaves out."""
+        return self.support > 0 and not any(self._needs(step, wins) for step, wins in self.extras.items())
+
+    def _needs(self, step: _Ingredient, wins: int) -> bool:
+        lucky = step.has_roles and self.support - wins <= min(_LUCKY_WINS, wins - 1)
+        return wins >= _HABIT_WINS and (lucky or wins >= _HABIT * self.support)
 
 
 class Workflows:
@@ -17,7 +61,7 @@ class Workflows:
     def __init__(self) -> None:
         self._routes: dict[Route, int] = {}
         self._leaders: list[Route] = []
-        self._votes: dict[Workflow, Votes] = {}
+        self._tallies: dict[Workflow, _Tally] = {}
         self._current: dict[Workflow, Votes] | None = None
 
     def count(self, claim: Claim, votes: Votes) -> None:
@@ -25,45 +69,33 @@ class Workflows:
             return
         self._routes[claim] = self._routes.get(claim, 0) + votes.support
         self._current = None
-        for workflow, (support, against, _) in self._votes.items():
-            vote = verdict(workflow.steps, claim)
-            self._votes[workflow] = Votes(support + votes.support * (vote > 0), against + votes.support * (vote < 0))
+        for workflow, tally in self._tallies.items():
+            tally.count(workflow.steps, claim, votes.support)
         if claim.won and claim.steps:
             self._leaders = sorted({*self._leaders, claim}, key=self._prominence)[:_LEADERS]
 
     def votes(self, workflow: Workflow) -> Votes:
-        if workflow in self._votes:
-            return self._votes[workflow]
-        cast = [(verdict(workflow.steps, route), episodes) for route, episodes in self._routes.items()]
-        return Votes(sum(count for vote, count in cast if vote > 0), sum(count for vote, count in cast if vote < 0))
+        return self._tally(workflow).votes
 
     def current(self) -> dict[Workflow, Votes]:
         if self._current is None:
             routes = sorted((route.steps for route in self._leaders), key=lambda steps: (len(steps), steps))
             drawn = {*routes, *accumulate(routes, common), *[common(*pair) for pair in combinations(routes, 2)]}
             workflows = [Workflow(self._leaders[0].shape, steps) for steps in sorted(drawn) if steps]
-            self._votes = {workflow: self.votes(workflow) for workflow in workflows}
-            standing = {each: votes for each, votes in self._votes.items() if self._stands_alone(each)}
+            self._tallies = {workflow: self._tally(workflow) for workflow in workflows}
+            standing = {workflow: tally.votes for workflow, tally in self._tallies.items() if tally.stands_alone}
             self._current = {each: votes for each, votes in standing.items() if not _is_padded(each, standing)}
         return self._current
 
+    def _tally(self, workflow: Workflow) -> _Tally:
+        if (tally := self._tallies.get(workflow)) is None:
+            tally = _Tally()
+            for route, episodes in self._routes.items():
+                tally.count(workflow.steps, route, episodes)
+        return tally
+
     def _prominence(self, route: Route) -> tuple[int, int, Steps]:
         return -self._routes[route], len(route.steps), route.steps
-
-    def _stands_alone(self, workflow: Workflow) -> bool:
-        """Whether it wins often enough without the further steps of some fuller workflow."""
-        wins = self._votes[workflow].support
-        return wins > 0 and not any(
-            votes.support >= max(_HABIT * wins, _HABIT_WINS) and _extends(other.steps, workflow.steps)
-            for other, votes in self._votes.items()
-        )
-
-
-def verdict(steps: Steps, route: Route) -> int:
-    """1 if the route won by these steps, -1 if it went through them without winning there, else 0."""
-    if (end := _completion(steps, route.steps)) is None:
-        return 0
-    return 1 if route.won and not any(step.roles for step in route.steps[end:]) else -1
 
 
 def _is_padded(workflow: Workflow, others: dict[Workflow, Votes]) -> bool:
@@ -79,9 +111,16 @@ def _is_padded(workflow: Workflow, others: dict[Workflow, Votes]) -> bool:
     )
 
 
-def _extends(fuller: Steps, steps: Steps) -> bool:
-    size, other = [(len(each), sum(step.roles for step in each)) for each in (fuller, steps)]
-    return size > other and _completion(steps, fuller) is not None
+@lru_cache(maxsize=4096)
+def _ingredients(steps: Steps) -> frozenset[_Ingredient]:
+    """Also has how the steps end, which counts even if what the last one acts on is never the same."""
+    seen: Counter[tuple[str, tuple[int | str, ...]]] = Counter()
+    found = [_Ingredient(steps[-1].template, (), 0, has_roles=False)]
+    for step in steps:
+        key = step.template, tuple([slot.role if step.roles else slot.kind for slot in step.slots])
+        seen[key] += 1
+        found.append(_Ingredient(*key, seen[key], step.roles > 0))
+    return frozenset(found)
 
 
 @lru_cache(maxsize=1 << 14)

@@ -7,27 +7,14 @@ from typing import Literal
 from msgspec import Struct
 
 from memco.digests import digest
-from memco.local.claims import (
-    Asked,
-    Case,
-    Claim,
-    Failure,
-    Find,
-    Precondition,
-    Reflection,
-    Relation,
-    Repair,
-    Spot,
-    Votes,
-    Workflow,
-)
+from memco.local.claims import Asked, Failure, Find, Precondition, Relation, Repair, Votes, Witness, Workflow
 from memco.local.pages import GLOBAL, Page, PageId
-from memco.local.patterns import ANY, Pattern, Slot, arity, spell
 from memco.local.workflows import Workflows
 from memco.promotion.wilson import wilson_lower_bound
-from memco.reading.forms import plain
+from memco.promotion.wording import describe
 
 _COMMON_GOALS = 3  # different goals that must share a wording before a global record may show it
+_COMMON_AGENTS = 2  # agents that must have met a bare word before it is taken for a kind
 
 
 class Record(Struct, frozen=True):
@@ -51,18 +38,24 @@ def record_claims(page: Page) -> Iterator[Relation]:
             yield claim
 
 
-def record(page_id: PageId, page: Page, claim: Relation, votes: Votes, alpha: float) -> Record:
+def record(page_id: PageId, page: Page, general: Page, claim: Relation, votes: Votes, alpha: float) -> Record:
+    """`general` is the same owner's general page. A global record shows no word that may be one agent's own."""
     shared = page_id.owner == GLOBAL
-    discreet = shared and isinstance(claim, Workflow) and len(page.about(Asked, claim.shape)) < _COMMON_GOALS
+    own_goal = shared and isinstance(claim, Workflow) and len(page.about(Asked, claim.shape)) < _COMMON_GOALS
+    hidden = frozenset([kind for kind in _kinds(claim) if not is_common(general, kind)] if shared else ())
     return Record(
         key=record_key(page_id, claim),
         kind=claim.record_kind,
-        text=_describe(claim, discreet),
+        text=describe(claim, hidden, hide_goal=own_goal),
         support=votes.support,
         against=votes.against,
         bound=wilson_lower_bound(votes.support, votes.against, alpha),
         scope="global" if shared else "local",
     )
+
+
+def is_common(general: Page, kind: str) -> bool:
+    return general[Witness(kind, "")].support > 0 or len(general.about(Witness, kind)) >= _COMMON_AGENTS
 
 
 @lru_cache(maxsize=4096)
@@ -72,50 +65,18 @@ def record_key(page_id: PageId, claim: Relation) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _describe(claim: Claim, discreet: bool) -> str:
+def _kinds(claim: Relation) -> set[str]:
     match claim:
         case Workflow():
-            goal = "a goal seen before" if discreet else f'"{_with_roles(claim.shape)}"'
-            several = {(slot.role, slot.kind) for step in claim.steps for slot in step.slots if slot.nth}
-            return f"For {goal}: {'; '.join(_step(step, several) for step in claim.steps)}"
+            kinds = {slot.kind for step in claim.steps for slot in step.slots}
         case Precondition():
-            action = _with_roles(claim.template, arity(claim.template) - 1, claim.kind)
-            return f"{action} needs {_step(claim.step)} first"
-        case Failure():
-            when = (
-                ""
-                if not claim.after
-                else f" after {_step(claim.after)}"
-                if claim.after.template
-                else " as a first step"
-            )
-            return f"{_with_roles(claim.template, claim.slot, claim.kind)} fails{when}"
+            kinds = {claim.kind, *[slot.kind for slot in claim.step.slots]}
         case Repair():
-            return f"When {_with_roles(claim.template)} fails, {_step(claim.step)} and try again"
+            kinds = {slot.kind for slot in claim.step.slots}
+        case Failure():
+            kinds = {claim.kind}
         case Find():
-            return f"{claim.template.format(claim.kind)} shows {claim.target}"
-        case Spot():
-            return f"In one scene, {claim.act} shows {plain(claim.target)}"
-        case Case():
-            return f'"{claim.goal}" was won by: {"; ".join(claim.acts)}'
-        case Reflection():
-            return f"{claim.act} failed, and {claim.fix} worked next"
-    raise TypeError(f"{claim} is a statistic, not a record")
-
-
-def role_name(role: int) -> str:
-    return chr(ord("A") + role % 26) * (role // 26 + 1)
-
-
-def _with_roles(template: str, slot: int = -1, kind: str = "") -> str:
-    return template.format(
-        *[kind if plain(kind) and at == slot else f"<{role_name(at)}>" for at in range(arity(template))]
-    )
-
-
-def _step(step: Pattern, several: set[tuple[int, str]] | None = None) -> str:
-    def label(slot: Slot) -> str:
-        mark = "'" * slot.nth if several and (slot.role, slot.kind) in several else ""
-        return f"<{role_name(slot.role)}{mark}>" if slot.role >= 0 else slot.name or plain(slot.kind) + mark
-
-    return spell(step.template, ["…" if slot == ANY else label(slot) for slot in step.slots])
+            kinds = {claim.kind, claim.target}
+        case _:
+            kinds = set()
+    return kinds - {""}

@@ -6,7 +6,8 @@ from itertools import islice, product
 from memco.local.claims import Failure
 from memco.local.patterns import ANY, Pattern, Slot, bind
 from memco.local.routes import role_of
-from memco.reading.forms import PROSE, UNBOUND, Atom, Entity, is_private
+from memco.promotion.wording import HIDDEN
+from memco.reading.forms import PROSE, UNBOUND, Atom, Entity, is_private, plain
 from memco.support.situation import Situation
 
 Bindings = dict[Slot, Entity]
@@ -15,7 +16,7 @@ _GROUNDINGS = 12  # ways of binding one step that are worth trying before lookin
 
 
 class Binder:
-    def __init__(self, situation: Situation, roles: Sequence[Entity]) -> None:
+    def __init__(self, situation: Situation, roles: tuple[Entity, ...]) -> None:
         self._situation, self._trail, self.roles = situation, situation.trail, roles
         self._role_of: dict[Entity, int] = {}
 
@@ -28,6 +29,16 @@ class Binder:
             return False
         # A remembered name holds only where there is something of that name.
         return slot.name in ("", entity.name) or all(other.name != slot.name for other in self._trail.found_by)
+
+    def label(self, slot: Slot, bound: Bindings) -> str:
+        """What to call a slot in advice, without passing on a word that is another agent's own."""
+        if slot == ANY or slot in bound:
+            return bound.get(slot, UNBOUND).name
+        if slot.role >= 0:
+            return self.roles[slot.role].name
+        if self._situation.knowledge.may_name(slot.kind) or self.candidates(slot, {}):
+            return slot.name or plain(slot.kind)
+        return HIDDEN
 
     def matches(self, step: Pattern, act: Atom, bound: Bindings) -> bool:
         return act.template == step.template and bind(step.slots, act.args, bound, self.fits) is not None

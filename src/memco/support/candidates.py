@@ -6,8 +6,9 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from memco.local.claims import Case, Failure, Find, Precondition, Reflection, Relation, Repair, Spot
-from memco.local.patterns import ANY, Slot, spell
-from memco.reading.forms import UNBOUND, Atom, Entity, plain
+from memco.local.patterns import spell
+from memco.reading.forms import Atom, Entity
+from memco.support.binding import Binder
 from memco.support.knowledge import Known
 from memco.support.planner import Plan, Planner, Proposal
 from memco.support.situation import Situation
@@ -36,23 +37,16 @@ class Candidate(NamedTuple):
     due: bool
 
 
-def from_plan(plan: Plan, roles: tuple[Entity, ...]) -> Iterator[Candidate]:
-    def label(slot: Slot) -> str:
-        if slot == ANY:
-            return UNBOUND.name
-        if slot in plan.bound:
-            return plan.bound[slot].name
-        return roles[slot.role].name if slot.role >= 0 else slot.name or plain(slot.kind)
-
+def from_plan(plan: Plan, binder: Binder) -> Iterator[Candidate]:
     proposal, workflow = plan.proposal, plan.pursuit.workflow
     ahead = plan.pursuit.steps[plan.position :][:_STEPS_SHOWN]
-    steps = [spell(step.template, [label(slot) for slot in step.slots]) for step in ahead]
+    steps = [spell(step.template, [binder.label(slot, plan.bound) for slot in step.slots]) for step in ahead]
     if proposal and proposal.seeking and not steps[0].startswith("find "):
         steps.insert(0, f"find {proposal.seeking}")
     elif proposal and (step := proposal.towards or proposal.act).template == ahead[0].template:
         steps[0] = step.text
     act = proposal.act if proposal else None
-    yield Candidate(workflow, Section.WORKFLOW, f"Plan: {'; '.join(steps)}", roles, act, bool(act), due=True)
+    yield Candidate(workflow, Section.WORKFLOW, f"Plan: {'; '.join(steps)}", binder.roles, act, bool(act), due=True)
     if proposal:
         yield from _reasons(proposal, due=True)
 

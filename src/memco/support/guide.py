@@ -32,7 +32,8 @@ class Guide:
         goal, workflows = next(understood, (Atom(""), []))
         self._roles = goal.args
         self._situation = Situation(self._trail, knowledge)
-        binder, search = Binder(self._situation, self._roles), Search(self._situation, goal)
+        self._binder = binder = Binder(self._situation, self._roles)
+        search = Search(self._situation, goal)
         self._planner = Planner(self._situation, binder, search)
         self._pursuits = [Pursuit(workflow, binder, search.probes) for workflow in best_workflows(workflows)]
         self._letdowns = 0
@@ -89,7 +90,7 @@ class Guide:
         if self._choice is None:
             plan = self._planner.plan([pursuit for pursuit in self._pursuits if not pursuit.complete])
             found = chain(
-                candidates.from_plan(plan, self._roles) if plan else (),
+                candidates.from_plan(plan, self._binder) if plan else (),
                 candidates.from_setbacks(self._situation, self._planner),
                 candidates.from_cases(self._situation, self._goal, self._roles),
             )
@@ -102,8 +103,13 @@ class Guide:
         twins = [pursuit.workflow.votes for pursuit in self._pursuits if pursuit.steps == plan.pursuit.steps]
         support, against, _ = max([plan.pursuit.workflow.votes, *twins], key=lambda votes: votes[0] + votes[1])
         doubts = self._letdowns + (not plan.first_choice) + any(pursuit.complete for pursuit in self._pursuits)
-        doubts += sum(map(self._is_strange, self._roles))
+        doubts += sum(map(self._is_strange, self._roles)) + self._is_guessing(plan)
         return (support + 1) / (support + against + 2) * _DOUBT**doubts
+
+    def _is_guessing(self, plan: Plan) -> bool:
+        """Whether the workflow acts on one of several things, and neither it nor the goal says which."""
+        objects = {step.slots[0] for step in plan.pursuit.steps if step.slots and step.slots[0].kind}
+        return any(len(self._binder.candidates(slot, {})) > 1 for slot in objects)
 
     def _is_strange(self, role: Entity) -> bool:
         if self._knowledge.pooled.about(Find, role.kind):
@@ -116,6 +122,4 @@ class Guide:
         bindings = {
             role.name: thing.name for role in self._roles for thing in things if thing.fills(role) and thing != role
         }
-        return Entry(
-            ranked.candidate.known.record(self._knowledge.settings.alpha), ranked.score, ranked.facets, bindings
-        )
+        return Entry(self._knowledge.record(ranked.candidate.known), ranked.score, ranked.facets, bindings)

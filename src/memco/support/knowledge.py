@@ -5,12 +5,12 @@ from typing import Generic, NamedTuple, TypeVar
 
 from msgspec import Struct
 
-from memco.local.claims import Claim, Relation, Votes, Workflow
+from memco.local.claims import Claim, Relation, Votes, Witness, Workflow
 from memco.local.pages import GENERAL, GLOBAL, Page, PageId, goal_topic, scene_topic, task_topic
 from memco.local.workflows import Workflows
 from memco.promotion.admission import evidence, objection, rate
-from memco.promotion.records import Record, record
-from memco.reading.forms import Grammar, Reader, Rule
+from memco.promotion.records import Record, is_common, record
+from memco.reading.forms import Grammar, Reader, Rule, is_private
 from memco.settings import Settings
 
 Load = Callable[[Sequence[PageId]], list[Page]]
@@ -37,9 +37,6 @@ class Known(Struct, Generic[Held], frozen=True):
     @property
     def tally(self) -> str:
         return f"{self.votes.support} of {self.votes.support + self.votes.against}"
-
-    def record(self, alpha: float) -> Record:
-        return record(*self.source, self.claim, self.votes, alpha)
 
 
 class _Syntax:
@@ -103,6 +100,14 @@ class Knowledge:
             for source in sources or self.general
             if source.page[claim].support and self._passes(source, claim, votes := evidence(source.page, claim))
         ]
+
+    def record(self, known: Known[Relation]) -> Record:
+        general = self.general[known.is_global].page
+        return record(*known.source, general, known.claim, known.votes, self.settings.alpha)
+
+    def may_name(self, kind: str) -> bool:
+        """Whether a kind is common knowledge or this agent's own, and so gives nothing away."""
+        return is_private(kind) or is_common(self.pooled, kind) or bool(self.own.about(Witness, kind))
 
     def _passes(self, source: Source, claim: Claim, votes: Votes) -> bool:
         """Global records pass the Wilson gate. An agent trusts its own from the first episode that bears them out."""

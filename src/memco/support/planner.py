@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memco.local.claims import Failure, Find, Precondition, Relation, Repair, Spot
+from memco.local.claims import Failure, Find, Precondition, Relation, Repair, Spot, Symptom
 from memco.local.conditions import failure_claims, shareable_kind
 from memco.local.patterns import ANY, SIGHTING, Pattern, Slot
 from memco.local.trail import START_PLACE
-from memco.reading.forms import UNBOUND, Atom, Entity, plain
+from memco.reading.forms import UNBOUND, Atom, Entity
 from memco.support.binding import Binder, Bindings
 from memco.support.knowledge import Known
 from memco.support.pursuit import Pursuit
@@ -73,10 +73,18 @@ class Planner:
         """What got this action to work before. Only a failure that has really happened is worth a detour."""
         detour = depth - 1 if act in self._situation.just_failed else 0
         for known in self._knowledge.about(Repair, act.template) if depth else ():
-            for step in self._instances(known.claim.step, act):
+            for step in self._instances(known.claim.step, act) if self._suits(known.claim, act) else ():
                 if proposal := self._attempt(step, depth - 1) or self._reach(step, detour):
                     return Proposal(proposal.act, (known, *proposal.reasons), act)
         return None
+
+    def _suits(self, repair: Repair, act: Atom) -> bool:
+        """Whether a repair has mended this very error, or errors of several wordings, or can do no harm beforehand."""
+        symptoms = self._knowledge.pooled.about(Symptom, repair.template)
+        replies = {symptom.reply for symptom in symptoms if symptom.step == repair.step}
+        if (reply := self._situation.just_failed.get(act)) is None or reply in replies:
+            return True
+        return len(replies) > 1 and all(symptom.reply != reply for symptom in symptoms)
 
     def _towards(self, step: Pattern, bound: Bindings) -> Proposal | None:
         acts: list[Atom] = []
@@ -93,6 +101,11 @@ class Planner:
                 and situation.is_worth_trying(act)
             ):
                 return Proposal(act)
+        for act in filter(situation.just_failed.__contains__, acts) if offers is None else ():
+            for known in self._needs(act):
+                for need in self._instances(known.claim.step, act):
+                    if not situation.attempts(need):
+                        return Proposal(need, (known,), act)
         missing = [slot for slot in step.slots if slot != ANY and slot not in bound]
         missing.sort(key=lambda slot: bool(self._binder.candidates(slot, bound)))
         return self._seek(missing[0]) if missing else None
@@ -159,8 +172,7 @@ class Planner:
         return places - {trail.place}, [s for s in steps if s not in pointless and s.template in self._search.probes]
 
     def _seek(self, slot: Slot) -> Proposal | None:
-        role = self._binder.roles[slot.role] if slot.role >= 0 else None
-        target, name = (role.kind, role.name) if role else (slot.kind, plain(slot.kind))
+        target, name = self._binder.roles[slot.role].kind if slot.role >= 0 else slot.kind, self._binder.label(slot, {})
         for look in self._search.ranked(target, slot.role)[:_LOOKS]:
             if proposal := self._attempt(look, _CHAIN) or self._reach(look, _CHAIN):
                 spots = self._knowledge.lookup(Spot(target, look.text), self._knowledge.scene)

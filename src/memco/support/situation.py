@@ -18,8 +18,8 @@ class Situation:
     def __init__(self, trail: Trail, knowledge: Knowledge) -> None:
         self.trail, self.knowledge = trail, knowledge
         self.last_worked: Moment | None = None
-        self.just_failed: dict[Atom, None] = {}
-        """What has failed since anything last worked, in order."""
+        self.just_failed: dict[Atom, int] = {}
+        """What has failed since anything last worked, in order, with the class of reply."""
         self._attempts: Counter[tuple[str, Atom]] = Counter()
         self.covered: set[Atom] = set()
         """Actions that have nothing new to show."""
@@ -38,7 +38,7 @@ class Situation:
         moment.previous = self.last_worked
         self._attempts[moment.place, act] += 1
         if moment.failed:
-            self.just_failed[act] = None
+            self.just_failed[act] = moment.reply
             return moment
         self.last_worked, self._latest[act.template] = moment, act
         self.just_failed.clear()

@@ -28,7 +28,7 @@ from memco.reading.text.words import (
 
 COMMAND, GOAL, KIND, FORM, OPENER, CLOSER = "command", "goal", "kind", "form", "opener", "closer"
 HEAD_FIRST, HEAD_LAST = Rule("head", "first"), Rule("head", "last")
-_REPLY_WORDS = 16  # enough of a reply to tell what happened, before it turns to detail
+_REPLY_WORDS = 14  # enough of a reply to tell what happened, before it turns to detail
 
 
 def kind_parts(name: Words, *, head_first: bool) -> Words:
@@ -123,8 +123,7 @@ class TextReading:
             act = Atom(best.template, tuple([self._argument(each, span, listed) for span in best.spans]))
         else:
             spans = each.tail()
-            args = [self._entities.get(each.words[a:b]) or _value(each.cut((a, b)), each.words[a:b]) for a, b in spans]
-            act = Atom(each.template(spans), tuple(args))
+            act = Atom(each.template(spans), tuple([self._value(each.cut((a, b)), each.words[a:b]) for a, b in spans]))
         self._acts[action] = act
         return act
 
@@ -146,7 +145,13 @@ class TextReading:
         thing = self._thing(each.cut(span), words)
         proper = span[0] > 0 and each.is_proper(span) and not has_digit(thing.name)
         has_kind = thing.kind in self._grammar.kinds or (listed and thing.kind and not proper)
-        return self._meet(words, thing if has_kind and not is_address(words) else _value(thing.name, words))
+        return self._meet(words, thing) if has_kind and not is_address(words) else self._value(thing.name, words)
+
+    def _value(self, name: str, words: Words) -> Entity:
+        if len(words) > NAME_WORDS:
+            return Entity(name, PROSE, frozenset(parts(words)))
+        known = self._entities.get(words)
+        return known or self._meet(words, Entity(name, private(" ".join(words)), frozenset(parts(words))))
 
     def _thing(self, name: str, words: Words) -> Entity:
         pieces = parts(words)
@@ -162,7 +167,7 @@ class TextReading:
         grammar = self._grammar
         pieces = tuple([stem(part, grammar.kinds.__contains__) for part in parts(words)])
         role = Entity(name, grammar.kind(pieces), frozenset(pieces))
-        extra = [piece for piece in pieces if piece not in role.kind.split() and not piece.isdigit()]
+        extra = [piece for piece in pieces if piece not in role.kind.split() and not has_digit(piece)]
         if extra and role.kind in grammar.kinds and not any("aa" in each for each in grammar.forms):
             return None
         return role if pieces else None
@@ -192,22 +197,19 @@ class TextReading:
             return None
         thing = self._thing(" ".join(found[start:end]), words)
         likely = thing.kind in grammar.kinds or ("9" in build and thing.kind and not thing.name[0].isupper())
-        return self._meet(words, thing) if likely or (thing.kind in self._goal_parts and "9" in build) else None
+        return self._meet(words, thing) if likely or thing.kind in self._goal_parts else None
 
     def _reply(self, mentions: list[tuple[int, int, Entity]], act: Atom) -> Atom:
         """How a reply begins, with the action's entities as slots, up to the first other thing that it names."""
-        words = ["9" if has_digit(word) else literal(word) for word in self._words[:_REPLY_WORDS]]
+        words: list[str] = []
         about: list[Entity] = []
-        for start, end, entity in mentions:
-            if start >= len(words) or entity not in act.args:
-                del words[start:]
+        done = 0
+        for start, end, entity in [*mentions, (len(self._words), 0, None)]:
+            stretch = filter(is_word, self._words[done : min(start, done + 3 * _REPLY_WORDS)])
+            words += ["9" if has_digit(word) else literal(word) for word in stretch]
+            if entity is None or entity not in act.args or len(words) >= _REPLY_WORDS:
                 break
-            if entity not in about:
-                about.append(entity)
-            words[start:end] = [f"{{{about.index(entity)}}}"] + [""] * (end - start - 1)
-        return Atom(" ".join([word for word in words if word and word != EDGE]), tuple(about))
-
-
-def _value(name: str, words: Words) -> Entity:
-    kind = private(" ".join(words)) if len(words) <= NAME_WORDS else PROSE
-    return Entity(name, kind, frozenset(parts(words)))
+            about += [entity] * (entity not in about)
+            words.append(f"{{{about.index(entity)}}}")
+            done = end
+        return Atom(" ".join(words[:_REPLY_WORDS]), tuple(about))

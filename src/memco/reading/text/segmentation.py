@@ -96,6 +96,9 @@ class Segmentation:
             return list(matches[0].spans), True
         if use.listed:
             return self._with_varying_spans(each, spans), True
+        # What is typed and does not look like wording is a value.
+        odd = {index for gap in _gaps(each, spans) for index in gap if index and not _is_plain_word(each, index)}
+        spans = _joined(spans, odd) if spans else []
         return spans, bool(spans) and _is_plain(each, spans) and _is_terse(each, spans)
 
     def _accept(self, each: Command, spans: list[Span]) -> None:
@@ -138,8 +141,11 @@ class Segmentation:
                 timely = self._is_mentioned(name, use.time)
                 if (timely or use.listed) and self._is_established(name):
                     ranked.append((True, end == size, end - start, start, end))
-                elif timely and end > 1 and not self._is_fragment(name):
+                elif timely and not self._is_fragment(name):
                     ranked.append((False, end == size, end - start, start, end))
+        # A command's first word is its verb, unless no other word could be a name and this one stood in a list.
+        if any(end > 1 for *_, end in ranked) or (ranked and is_word(self._mentions[each.words[:1]].after)):
+            ranked = [span for span in ranked if span[0] or span[-1] > 1]
         chosen: dict[Span, bool] = {}
         for established, _, _, start, end in sorted(ranked, reverse=True):
             clear = all(
@@ -155,15 +161,23 @@ class Segmentation:
         if spans and _is_plain(each, spans):
             return spans
         verb = each.words[0]
-        slots = {index for start, end in spans for index in range(start, end)}
+        slots: set[int] = set()
         for index, word in enumerate(each.words[1:], 1):
             if is_word(word) and (word not in self._common[verb] or not _is_plain_word(each, index)):
                 slots.add(index)
             if (has_digit(word) or word in self._endings) and index > 1 and is_word(each.words[index - 1]):
                 slots.update((index - 1, index))
-        starts = sorted(index for index in slots if index - 1 not in slots)
-        ends = sorted(index + 1 for index in slots if index + 1 not in slots)
-        return list(zip(starts, ends, strict=True))
+        # A command with nothing to compare it with most likely ends in what it acts on.
+        return _joined(spans, slots) or [(end - 1, end) for _, end in each.tail()]
+
+
+def _joined(spans: list[Span], words: set[int]) -> list[Span]:
+    """The spans with these words added. Whatever touches becomes one."""
+    if not words:
+        return spans
+    slots = words.union(*[range(start, end) for start, end in spans])
+    starts = sorted(index for index in slots if index - 1 not in slots)
+    return list(zip(starts, sorted(index + 1 for index in slots if index + 1 not in slots), strict=True))
 
 
 def _gaps(each: Command, spans: list[Span]) -> Iterator[range]:

@@ -1,6 +1,6 @@
 """The syntax that one episode shows: its templates, its kinds of thing, and the shape of its goal."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from memco.episodes import StoredEpisode
 from memco.reading.forms import Rule
@@ -25,12 +25,16 @@ def study(episode: StoredEpisode) -> list[Rule]:
     goal = fold(goal_words(episode.goal))
     things = {name: parts(name) for name, has_kind in found.names.items() if has_kind and parts(name)}
     lean = _head_lean(list(things.values()), goal)
-    kinds = {name: kind_parts(name, head_first=lean > 0) for name in things.values()}
+    firsts, lasts = (Counter(name[end] for name in things.values() if len(name) > 1) for end in (0, -1))
+    # With no word from the goal, the end that more names have in common is the kind.
+    kinds = {
+        name: kind_parts(name, head_first=(lean or firsts[name[0]] - lasts[name[-1]]) > 0) for name in things.values()
+    }
     values = {name for name in found.names if not kinds.get(things.get(name, ()))}
     rules = {
         COMMAND: found.templates,
         KIND: {" ".join(kind) for kind in kinds.values() if kind},
-        FORM: set(map(form, things)),
+        FORM: {*map(form, things), *map(form, things.values())},
         OPENER: found.openers,
         CLOSER: found.closers,
         GOAL: _shapes(goal, kinds, values),

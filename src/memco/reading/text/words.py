@@ -17,9 +17,10 @@ EDGE = "\n"
 STOPS = frozenset(".!?。！？\n")  # noqa: RUF001
 
 _MARKS = ".,;:!?()[]{}<>\"'`*=|“”‘’«»。，、！？：；\n"  # noqa: RUF001
+_DASHES = frozenset({"-", "--", "\N{EN DASH}", "\N{EM DASH}", "/", "+", "&", "\N{RIGHTWARDS ARROW}", "\N{BULLET}"})
 _RUN = rf"[^\s{re.escape(_MARKS)}]+"
 _TOKEN = re.compile(rf"{_RUN}(?:[.'’:]{_RUN})*|[^\s]|\n")  # noqa: RUF001
-_PART = re.compile(r"\d+|[^\d\s_#-]+")
+_PART = re.compile(r"[^\W\d_]{3,}(?=\d+(?![^\s_#-]))|[^\s_#-]+")
 _DIGIT = re.compile(r"\d")
 _ADDRESS = re.compile(r"[@/\\.:$%&+~]")
 _REMEMBERED = 8192  # commands and names recur from step to step and from episode to episode
@@ -67,7 +68,7 @@ def fold(found: Iterable[str]) -> Words:
 
 
 def is_word(token: str) -> bool:
-    return token not in _MARKS
+    return token not in _MARKS and token not in _DASHES
 
 
 def has_digit(token: str) -> bool:
@@ -81,7 +82,7 @@ def is_address(words: Words) -> bool:
 
 @lru_cache(maxsize=_REMEMBERED)
 def parts(words: Words) -> Words:
-    """`coffee_table2` and `coffee table 2` have the same parts."""
+    """`coffee_table2` and `coffee table 2` have the same parts. A code such as `A7` is one part."""
     return tuple(_PART.findall(" ".join(words)))
 
 
@@ -94,7 +95,7 @@ def form(words: Words) -> str:
 @lru_cache(maxsize=_REMEMBERED)
 def unnumbered(name: Words) -> Words | None:
     """The first stretch of a name's parts without digits, or None if it has no digits."""
-    marked = "".join(["\0" if part.isdigit() else f"{part} " for part in name])
+    marked = "".join(["\0" if has_digit(part) else f"{part} " for part in name])
     return tuple(marked.lstrip("\0").split("\0")[0].split()) if "\0" in marked else None
 
 

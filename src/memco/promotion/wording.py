@@ -1,0 +1,58 @@
+"""A record in words. Roles read <A>, <B>; a second thing in one role reads <A'>; `…` is anything."""
+
+from collections.abc import Container
+from functools import lru_cache
+
+from memco.local.claims import Case, Failure, Find, Precondition, Reflection, Relation, Repair, Spot, Workflow
+from memco.local.patterns import ANY, Pattern, Slot, arity, spell
+from memco.reading.forms import UNBOUND, plain
+
+HIDDEN = "<thing>"
+"""Stands for a word that may be one agent's own."""
+
+
+@lru_cache(maxsize=4096)
+def describe(claim: Relation, hidden: frozenset[str], *, hide_goal: bool) -> str:
+    def kind(name: str) -> str:
+        return HIDDEN if name in hidden and plain(name) else plain(name)
+
+    match claim:
+        case Workflow():
+            goal = "a goal seen before" if hide_goal else f'"{_with_roles(claim.shape)}"'
+            several = {(slot.role, slot.kind) for step in claim.steps for slot in step.slots if slot.nth}
+            return f"For {goal}: {'; '.join(_step(step, hidden, several) for step in claim.steps)}"
+        case Precondition():
+            action = _with_roles(claim.template, arity(claim.template) - 1, kind(claim.kind))
+            return f"{action} needs {_step(claim.step, hidden)} first"
+        case Failure():
+            when = claim.after and (f"after {_step(claim.after)}" if claim.after.template else "as a first step")
+            return f"{_with_roles(claim.template, claim.slot, kind(claim.kind))} fails {when or ''}".rstrip()
+        case Repair():
+            return f"When {_with_roles(claim.template)} fails, {_step(claim.step, hidden)} and try again"
+        case Find():
+            return f"{claim.template.format(kind(claim.kind))} shows {kind(claim.target)}"
+        case Spot():
+            return f"In one scene, {claim.act} shows {kind(claim.target)}"
+        case Case():
+            return f'"{claim.goal}" was won by: {"; ".join(claim.acts)}'
+        case Reflection():
+            return f"{claim.act} failed, and {claim.fix} worked next"
+    raise TypeError(f"{claim} is a statistic, not a record")
+
+
+def _role(role: int, mark: str = "") -> str:
+    return f"<{chr(ord('A') + role % 26) * (role // 26 + 1)}{mark}>"
+
+
+def _with_roles(template: str, slot: int = -1, kind: str = "") -> str:
+    return template.format(*[kind if kind and at == slot else _role(at) for at in range(arity(template))])
+
+
+def _step(step: Pattern, hidden: Container[str] = (), several: Container[tuple[int, str]] = ()) -> str:
+    def label(slot: Slot) -> str:
+        mark = "'" * slot.nth if (slot.role, slot.kind) in several else ""
+        if slot.role >= 0:
+            return _role(slot.role, mark)
+        return slot.name or (HIDDEN if slot.kind in hidden else plain(slot.kind)) + mark
+
+    return spell(step.template, [UNBOUND.name if slot == ANY else label(slot) for slot in step.slots])
