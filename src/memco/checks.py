@@ -1,13 +1,15 @@
 """Checks what callers pass, when they pass it, so that an episode which was accepted can always be stored."""
 
+import json
 from collections.abc import Iterable, Mapping
-from datetime import datetime
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 from math import isfinite
 from numbers import Real
 
 import msgspec
 
-from memco.episodes import Action, News, Opening, Step, StoredEpisode, ToolCall
+from memco.episodes import Action, Event, News, Opening, Step, StoredEpisode, ToolCall
 from memco.errors import InputError
 
 MAX_NAME = 500
@@ -52,9 +54,10 @@ def strings(values: object, what: str) -> tuple[str, ...] | None:
 def number(value: object, what: str) -> float | None:
     if value is None:
         return None
-    if not isinstance(value, Real) or not isfinite(value):
-        raise InputError(f"{what} must be a finite number or None, not {value!r}.")
-    return float(value)
+    with suppress(OverflowError):
+        if isinstance(value, Real) and isfinite(value):
+            return float(value)
+    raise InputError(f"{what} must be a finite number or None, not {value!r}.")
 
 
 def flag(value: object, what: str) -> bool:
@@ -65,9 +68,10 @@ def flag(value: object, what: str) -> bool:
 
 
 def moment(value: object) -> datetime:
-    if not isinstance(value, datetime) or value.utcoffset() is None:
+    if not isinstance(value, datetime) or (offset := value.utcoffset()) is None:
         raise InputError(f"at must be a datetime with a time zone, such as datetime.now(UTC), not {value!r}.")
-    return datetime.fromisoformat(value.isoformat(timespec="microseconds"))
+    at = datetime.fromisoformat(value.isoformat(timespec="microseconds"))
+    return at.astimezone(UTC) if offset % timedelta(minutes=1) else at  # a stored offset has no seconds
 
 
 def action(value: object) -> Action:
@@ -79,7 +83,8 @@ def action(value: object) -> Action:
     if not isinstance(value.arguments, Mapping):
         raise InputError(f"A ToolCall's arguments must be a dict, not {type(value.arguments).__name__}.")
     try:
-        encoded = msgspec.json.encode(dict(value.arguments)).decode()
+        # msgspec's own encoder would write NaN as null.
+        encoded = json.dumps(msgspec.to_builtins(dict(value.arguments)), ensure_ascii=False, allow_nan=False)
     except (TypeError, ValueError, RecursionError) as error:
         raise InputError(f"The arguments of {value.name} cannot be stored as JSON: {error}.") from None
     return ToolCall(name(value.name, "A tool's name"), msgspec.json.decode(text(encoded, "The tool call")))
@@ -113,6 +118,10 @@ def length(events: int) -> None:
 def episode(value: object) -> StoredEpisode:
     if not isinstance(value, StoredEpisode):
         raise InputError(f"Expected an episode from team.episodes(), not {type(value).__name__}.")
+    if not isinstance(value.opening, Opening):
+        raise InputError(f"An episode's opening must be a memco.Opening, not {type(value.opening).__name__}.")
+    if not isinstance(value.events, tuple | list) or not all(isinstance(event, Event) for event in value.events):
+        raise InputError("An episode's events must be a tuple of memco.Step and memco.News.")
     length(len(value.events))
     astuple = msgspec.structs.astuple
     return StoredEpisode(
@@ -121,7 +130,7 @@ def episode(value: object) -> StoredEpisode:
         at=moment(value.at),
         success=None if value.success is None else flag(value.success, "success"),
         score=number(value.score, "score"),
-        reader=value.reader and name(value.reader, "A reader's name"),
+        reader=None if value.reader is None else name(value.reader, "A reader's name"),
         opening=opening(*astuple(value.opening)),
         events=tuple([step(*astuple(e)) if isinstance(e, Step) else news(e.observation) for e in value.events]),
     )

@@ -24,10 +24,10 @@ TEXT, TOOLS = TextReader(), ToolReader()
 
 
 class Memory:
-    def __init__(self, path: Path, *, frozen: bool, settings: Settings) -> None:
+    def __init__(self, path: Path, settings: Settings, *, frozen: bool, create: bool) -> None:
         self.frozen, self.settings = frozen, settings
         self._readers: dict[str, Reader] = {}
-        self._database = Database(path, create=not frozen)
+        self._database = Database(path, create=create)
         try:
             self.ledger = Ledger(self._database, LEARNER)
             self.cache = PageCache(self.ledger)

@@ -37,10 +37,11 @@ class Team:
     def __init__(self, target: Target, *, frozen: bool = False, settings: Settings | None = None) -> None:
         if not isinstance(settings, Settings | None):
             raise InputError(f"settings must be a memco.Settings, not {type(settings).__name__}.")
+        frozen = checks.flag(frozen, "frozen")
         self._scratch = TemporaryDirectory(prefix="memco-") if target == ":memory:" else None
         path = Path(self._scratch.name, "team.db") if self._scratch else _path(target)
         try:
-            self._memory = Memory(path, frozen=frozen, settings=settings or Settings())
+            self._memory = Memory(path, settings or Settings(), frozen=frozen, create=not frozen or bool(self._scratch))
         except OSError as error:
             raise StoreError(f"{path} cannot be opened ({error.strerror}).") from error
 
@@ -137,4 +138,4 @@ def _path(target: object) -> Path:
     # Only the scheme is repeated: the rest of a URL may hold a password.
     if isinstance(target, str) and (url := re.match(r"([A-Za-z][\w+.-]+)://", target)):
         raise InputError(f"This release keeps memory in SQLite files, and cannot open a {url[1]}:// URL. Give a path.")
-    return Path(target).expanduser()
+    return Path(os.path.expanduser(target))  # noqa: PTH111 (pathlib's raises on a name such as ~draft.db)
