@@ -47,7 +47,7 @@ class Database:
         event.listen(self._engine, "connect", _configure)
         self._pid, self._closed = os.getpid(), False
         try:
-            self._prepare(size)
+            self._prepare(size, create)
         except BaseException:
             self.close()
             raise
@@ -61,9 +61,10 @@ class Database:
         return self._connect("BEGIN IMMEDIATE")
 
     def scrub(self) -> None:
-        """Empty the write-ahead log, which may still hold deleted text."""
-        with self._connect("PRAGMA wal_checkpoint(TRUNCATE)"):
-            pass
+        """Rewrite the file and empty its log. Even `secure_delete` leaves copies of rows that moved between pages."""
+        for statement in ("VACUUM", "PRAGMA wal_checkpoint(TRUNCATE)"):
+            with self._connect(statement):
+                pass
 
     def close(self) -> None:
         self._closed = True
@@ -83,16 +84,18 @@ class Database:
         except DBAPIError as error:
             cause = _CAUSES.get(_code(error.orig), "cannot be used")
             raise StoreError(f"{self.path} {cause} ({error.orig}).") from error.orig
-        except (zlib.error, msgspec.DecodeError) as error:
+        except (zlib.error, msgspec.DecodeError, UnicodeDecodeError) as error:
             raise StoreError(f"{self.path} is damaged ({error}).") from error
 
-    def _prepare(self, size: int) -> None:
+    def _prepare(self, size: int, create: bool) -> None:
         with self.reading() as connection:
             revision = self._revision(connection)
-            if revision and size <= _CHECKED_BYTES:
-                self._check(connection)
+            if revision:
+                self._check(connection, size)
         if revision == schema.REVISION:
             return
+        if not revision and not create:
+            raise StoreError(f"There is no store at {self.path}.")
         from memco.store import migrations
 
         if revision and not migrations.knows(revision):
@@ -116,8 +119,10 @@ class Database:
             raise StoreError(f"{self.path} is damaged (a table is missing).")
         return str(revision)
 
-    def _check(self, connection: Connection) -> None:
-        if (verdict := connection.exec_driver_sql("PRAGMA quick_check(1)").scalar()) != "ok":
+    def _check(self, connection: Connection, size: int) -> None:
+        if size % connection.exec_driver_sql("PRAGMA page_size").scalar_one():
+            raise StoreError(f"{self.path} is damaged (it ends in the middle of a page).")
+        if size <= _CHECKED_BYTES and (verdict := connection.exec_driver_sql("PRAGMA quick_check(1)").scalar()) != "ok":
             raise StoreError(f"{self.path} is damaged ({str(verdict).splitlines()[-1]}).")
 
     def _use_write_ahead_log(self) -> None:

@@ -2,6 +2,8 @@
 
 A write appends one row, holding the episode and its ballot. Every so often the latest ballots are folded into the
 tallies. A page is thus its tallies plus a short tail of ballots, however large the store.
+
+Rows are fetched before any is decoded: a cursor abandoned by an error would hold its connection to an old snapshot.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -87,7 +89,7 @@ class Ledger:
             if connection.scalar(select(episodes.c.seq).where(chosen).limit(1)) is None:
                 return 0
             now = self._fold(connection, self.state(connection))
-            ballots = connection.scalars(select(episodes.c.ballot).where(chosen))
+            ballots = connection.scalars(select(episodes.c.ballot).where(chosen)).all()
             if rows := _count(connection, ballots, sign=-1):
                 connection.execute(_PRUNE, rows)
             count = connection.execute(delete(episodes).where(chosen)).rowcount
@@ -100,14 +102,15 @@ class Ledger:
         waiting = select(episodes.c.seq, episodes.c.body).where(~episodes.c.learned, episodes.c.reader == reader)
         while True:
             with self.database.reading() as connection:
-                batch = {body: codec.unpack_episode(body) for _, body in connection.execute(waiting.limit(_BATCH))}
+                rows = connection.execute(waiting.limit(_BATCH)).all()
+                batch = {body: codec.unpack_episode(body) for _, body in rows}
             if not batch:
                 return
             cast = {body: codec.pack_ballot(vote(episode)) for body, episode in batch.items()}
             with self.database.writing() as connection:
                 now = self._fold(connection, self.state(connection))
                 # Another process may have learned or forgotten some of them meanwhile.
-                rows = connection.execute(waiting.limit(_BATCH))
+                rows = connection.execute(waiting.limit(_BATCH)).all()
                 ballots = {seq: cast[body] for seq, body in rows if body in cast}
                 for seq, ballot in ballots.items():
                     connection.execute(
@@ -117,10 +120,11 @@ class Ledger:
                 connection.execute(_SET_STATE, now._replace(epoch=now.epoch + 1)._asdict())
 
     def tail(self, connection: Connection, after: int) -> list[tuple[int, codec.PackedBallot]]:
-        return [(seq, codec.unpack_ballot(blob)) for seq, blob in connection.execute(_TAIL, {"after": after})]
+        return [(seq, codec.unpack_ballot(blob)) for seq, blob in connection.execute(_TAIL, {"after": after}).all()]
 
     def tallies(self, connection: Connection, page: PageId) -> list[tuple[Claim, Votes]]:
-        return [(codec.claim(claim), Votes(*votes)) for claim, *votes in connection.execute(_PAGE, page._asdict())]
+        rows = connection.execute(_PAGE, page._asdict()).all()
+        return [(codec.claim(claim), Votes(*votes)) for claim, *votes in rows]
 
     def page_ids(self, owner: str | None) -> list[PageId]:
         """The pages of one owner, or of all."""
@@ -151,7 +155,7 @@ class Ledger:
         after = 0
         while True:
             with self.database.reading() as connection:
-                rows = connection.execute(query.where(episodes.c.seq > after))
+                rows = connection.execute(query.where(episodes.c.seq > after)).all()
                 batch = {seq: (id, read(blob)) for seq, id, blob in rows}
             if not batch:
                 return
