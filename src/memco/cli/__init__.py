@@ -1,5 +1,6 @@
 """The `memco` command. Each command imports what it needs when it runs, which keeps `--help` quick."""
 
+import io
 import sys
 
 import typer
@@ -22,6 +23,8 @@ app.command("import")(stores.import_)
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app()
     except (MemcoError, OSError) as error:

@@ -1,6 +1,8 @@
 """Commands that inspect and change a store."""
 
 import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -9,13 +11,14 @@ import msgspec
 import typer
 
 import memco
+from memco import checks
 from memco.errors import InputError
 from memco.jsonl import read_lines
 
-Store = Annotated[Path, typer.Option("--store", "-s", envvar="MEMCO_STORE", help="The store's file.")]
+Store = Annotated[str, typer.Option("--store", "-s", envvar="MEMCO_STORE", metavar="PATH", help="The store's file.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
-_DEFAULT = Path("team.db")
+_DEFAULT = "team.db"
 _EPISODES_SHOWN = 10
 
 
@@ -42,8 +45,7 @@ def records(
     if candidates and agent is not None:
         raise InputError("Only global memory has candidates: give --candidates or --agent, not both.")
     with memco.open(store, frozen=True) as team:
-        if agent is not None and next(team.episodes(agent), None) is None:
-            raise InputError(f"{store} holds no episode of an agent named {agent!r}.")
+        _require_agent(team, store, agent)
         found = [
             each for each in (team.candidates() if candidates else team.records(agent)) if kind in (None, each.kind)
         ]
@@ -105,35 +107,57 @@ def export(
 ) -> None:
     """Write every episode as JSON Lines, which `memco import` reads back without loss."""
     with memco.open(store, frozen=True) as team:
+        _require_agent(team, store, agent)
         lines = (msgspec.json.encode(episode) + b"\n" for episode in team.episodes(agent))
         if output is None:
-            return typer.get_binary_stream("stdout").writelines(lines)
-        if output.exists():
-            raise InputError(f"{output} already exists. Name a new file, or delete that one first.")
-        # A file that was cut short would pass for a whole export.
-        unfinished = output.with_name(f"{output.name}.{os.getpid()}.part")
-        try:
-            with unfinished.open("wb") as file:
-                file.writelines(lines)
-            unfinished.replace(output)
-        finally:
-            unfinished.unlink(missing_ok=True)
-    return None
+            for line in lines:
+                typer.echo(line, nl=False)
+        else:
+            _write_whole(output, lines)
 
 
 def import_(file: Annotated[Path, typer.Argument(help="A file from `memco export`.")], store: Store = _DEFAULT) -> None:
     """Add the episodes of an export. Those already stored are skipped."""
-    for _ in read_lines(file, memco.StoredEpisode):
-        pass  # a file that cannot be read to its end changes nothing
+    if file.is_fifo():
+        raise InputError(f"{file} is a pipe, and an import reads its file twice. Save it as a file first.")
+    for line, episode in read_lines(file, memco.StoredEpisode):
+        with _blaming(file, line, "Nothing was imported."):
+            checks.episode(episode)
     added = known = 0
     with memco.open(store) as team:
         for line, episode in read_lines(file, memco.StoredEpisode):
-            try:
+            with _blaming(file, line, "The lines before it were imported."):
                 stored = team.add(episode).stored
-            except (InputError, memco.ConflictError) as error:
-                raise InputError(f"{file}, line {line}: {error} The lines before it were imported.") from error
             added, known = added + stored, known + (not stored)
     typer.echo(f"Added {_episodes(added)}; {known} already stored.")
+
+
+def _require_agent(team: "memco.Team", store: str, agent: str | None) -> None:
+    if agent is not None and next(team.episodes(agent), None) is None:
+        raise InputError(f"{store} holds no episode of an agent named {agent!r}.")
+
+
+def _write_whole(output: Path, lines: Iterable[bytes]) -> None:
+    """A file that was cut short would pass for a whole export."""
+    if output.exists():
+        raise InputError(f"{output} already exists. Name a new file, or delete that one first.")
+    unfinished = output.with_name(f"{output.name}.{os.getpid()}.part")
+    try:
+        with unfinished.open("wb") as file:
+            file.writelines(lines)
+        unfinished.replace(output)
+    except OSError as error:
+        raise InputError(f"{output} cannot be written ({error.strerror}).") from error
+    finally:
+        unfinished.unlink(missing_ok=True)
+
+
+@contextmanager
+def _blaming(file: Path, line: int, consequence: str) -> Iterator[None]:
+    try:
+        yield
+    except (InputError, memco.ConflictError) as error:
+        raise InputError(f"{file}, line {line}: {error} {consequence}") from error
 
 
 def _episodes(count: int) -> str:
