@@ -1,0 +1,80 @@
+"""`memco bench alfworld` on the official games."""
+
+import json
+from functools import cache
+
+import pytest
+from recording import command
+
+from memco.bench.alfworld import data, experiment
+
+# Episodes, the least share won and the most steps on average.
+TARGETS = {
+    "valid_unseen": (134, 0.99, 8.5),
+    "valid_seen": (140, 0.99, 7.5),
+    "paper_unseen": (70, 0.99, 9.5),
+    "nonsense": (134, 0.98, 9),
+    "trace": (140, 0.95, 30),
+    "empty": (134, 0, 30),
+}
+_games = cache(data.list_games)
+
+
+@pytest.fixture
+def bench(shared_data, monkeypatch):
+    monkeypatch.setattr(experiment, "list_games", _games)
+    return lambda *options: command("bench", "alfworld", "--data", shared_data, "--workers", 1, "--seeds", 41, *options)
+
+
+def test_memory_meets_its_targets(bench):
+    status, out, err = bench("--json", "--policy", "memory", *[f"--split={name}" for name in TARGETS])
+    assert (status, err) == (0, "")
+    splits = json.loads(out)["splits"]
+    assert list(splits) == list(TARGETS)
+    for name, (episodes, success, steps) in TARGETS.items():
+        assert (splits[name]["episodes"], splits[name]["crashes"]) == (episodes, 0), name
+        assert splits[name]["success"] >= success, name
+        assert splits[name]["steps"] <= steps, name
+    assert splits["empty"]["advised"] == splits["empty"]["sure"] == 0
+
+
+def test_a_kept_run_resumes_and_its_table_fits_80_columns(bench, tmp_path):
+    options = ["--demonstrations", 2, "--steps", 2, "--out", tmp_path, "--split", "paper_unseen_merged"]
+    result = json.loads(bench(*options, "--json").out)["splits"]["paper_unseen_merged"]
+    log = (tmp_path / "episodes.jsonl").read_bytes()
+    assert result["episodes"] == len(log.splitlines()) == 4 * TARGETS["paper_unseen"][0]
+    lines = bench(*options).out.splitlines()
+    assert max(map(len, lines)) <= 80
+    row = ["paper_unseen_merged", str(result["episodes"]), f"{result['success']:.2%}", f"{result['steps']:.2f}"]
+    assert row in [line.split()[:4] for line in lines]
+    assert "other options" in bench(*options, "--wording", "old").err
+    assert (tmp_path / "episodes.jsonl").read_bytes() == log
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--split test", "no split 'test'"),
+        ("--seeds 1-3", "--seeds takes whole numbers"),
+        ("--steps 0", "--steps"),
+        ("--policy oracle", "oracle"),
+        ("--data missing", "missing is not a folder"),
+        ("--split trace --trace missing.jsonl", "missing.jsonl cannot be read"),
+    ],
+)
+def test_a_bad_option_is_named(bench, options, cause):
+    status, out, err = bench(*options.split())
+    assert (bool(status), out) == (True, "")
+    assert cause in err
+
+
+def test_a_trace_cannot_teach_the_games_that_test_it(bench, shared_data, tmp_path):
+    game = _games(data.find_games(shared_data), "valid_seen")[0]
+    (trace := tmp_path / "trace.jsonl").write_text(json.dumps({"game": game.id, "steps": []}))
+    assert f"line 1: {game.id!r} is no train or valid_unseen game" in bench("--split", "trace", "--trace", trace).err
+
+
+@pytest.mark.parametrize(("content", "cause"), [("\n", "holds no episodes"), ('\n{"game": "a"}', "line 2")])
+def test_a_faulty_trace_is_named(bench, tmp_path, content, cause):
+    (trace := tmp_path / "trace.jsonl").write_text(content)
+    assert cause in bench("--split", "trace", "--trace", trace).err
