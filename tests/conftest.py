@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+import memco
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=25, database=None, suppress_health_check=list(HealthCheck)
 )
@@ -21,3 +23,14 @@ def shared_data():
     if not folder.is_dir():
         unavailable(f"needs the benchmark data in {folder}")
     return folder
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "team.db"
+
+
+@pytest.fixture
+def team(path):
+    with memco.open(path) as opened:
+        yield opened

@@ -8,6 +8,7 @@ from msgspec import Struct
 from memco.episodes import Action
 from memco.promotion.records import Record
 from memco.settings import Facet
+from memco.support.candidates import Section
 from memco.support.selection import Ranked
 
 _PIECE = re.compile(r"[A-Za-z]{1,5}|\S")
@@ -45,7 +46,8 @@ def compose(lead: str, selected: Sequence[Ranked], budget: int) -> str:
     lines: dict[str, int] = {}
     said: set[object] = set()
     for _, _, candidate in selected:
-        point = (candidate.known.claim.record_kind, candidate.things)
+        is_plan = candidate.section == Section.WORKFLOW
+        point = candidate.act if is_plan else (candidate.known.claim.record_kind, candidate.things)
         if point not in said and candidate.line not in lines and (cost := count_tokens(candidate.line)) <= budget:
             said.add(point)
             lines[candidate.line] = candidate.section

@@ -38,7 +38,7 @@ class Candidate(NamedTuple):
 
 
 def from_plan(plan: Plan, binder: Binder) -> Iterator[Candidate]:
-    proposal, workflow = plan.proposal, plan.pursuit.workflow
+    proposal = plan.proposal
     ahead = plan.pursuit.steps[plan.position :][:_STEPS_SHOWN]
     steps = [spell(step.template, [binder.label(slot, plan.bound) for slot in step.slots]) for step in ahead]
     if proposal and proposal.seeking and not steps[0].startswith("find "):
@@ -46,7 +46,8 @@ def from_plan(plan: Plan, binder: Binder) -> Iterator[Candidate]:
     elif proposal and (step := proposal.towards or proposal.act).template == ahead[0].template:
         steps[0] = step.text
     act = proposal.act if proposal else None
-    yield Candidate(workflow, Section.WORKFLOW, f"Plan: {'; '.join(steps)}", binder.roles, act, bool(act), due=True)
+    for workflow in plan.pursuit.versions:
+        yield Candidate(workflow, Section.WORKFLOW, f"Plan: {'; '.join(steps)}", binder.roles, act, bool(act), due=True)
     if proposal:
         yield from _reasons(proposal, due=True)
 

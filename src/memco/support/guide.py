@@ -35,7 +35,7 @@ class Guide:
         self._binder = binder = Binder(self._situation, self._roles)
         search = Search(self._situation, goal)
         self._planner = Planner(self._situation, binder, search)
-        self._pursuits = [Pursuit(workflow, binder, search.probes) for workflow in best_workflows(workflows)]
+        self._pursuits = [Pursuit(versions, binder, search.probes) for versions in best_workflows(workflows)]
         self._letdowns = 0
         self._choice: tuple[Plan | None, list[Ranked], Atom | None] | None = None
 
@@ -100,8 +100,7 @@ class Guide:
 
     def _confidence(self, plan: Plan) -> float:
         """How often the workflow has won, by Laplace's rule, less for each sign that this time is different."""
-        twins = [pursuit.workflow.votes for pursuit in self._pursuits if pursuit.steps == plan.pursuit.steps]
-        support, against, _ = max([plan.pursuit.workflow.votes, *twins], key=lambda votes: votes[0] + votes[1])
+        support, against, _ = plan.pursuit.versions[-1].votes
         doubts = self._letdowns + (not plan.first_choice) + any(pursuit.complete for pursuit in self._pursuits)
         doubts += sum(map(self._is_strange, self._roles)) + self._is_guessing(plan)
         return (support + 1) / (support + against + 2) * _DOUBT**doubts

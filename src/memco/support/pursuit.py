@@ -14,23 +14,24 @@ from memco.support.knowledge import Known
 _PURSUED = 3  # the best workflow, and two to fall back on
 
 
-def best_workflows(found: list[Known[Workflow]]) -> list[Known[Workflow]]:
-    """An agent's own version of a global workflow has that one's standing, and knows more: it keeps names."""
-    bounds = {known.claim: wilson_lower_bound(*known.votes[:2]) for known in found if known.is_global}
+def best_workflows(found: list[Known[Workflow]]) -> list[list[Known[Workflow]]]:
+    """Each as an agent's own version, if it has one, and the global one. Its own knows more: it keeps names."""
+    shared = {known.claim.steps: known for known in found if known.is_global}
+    pairs = [[own, *filter(None, [shared.get(anonymous(own.claim.steps))])] for own in found if not own.is_global]
+    paired = {pair[-1].claim.steps for pair in pairs if pair[-1].is_global}
 
-    def rank(known: Known[Workflow]) -> tuple[object, ...]:
-        steps, own = known.claim.steps, wilson_lower_bound(*known.votes[:2])
-        standing = max(own, bounds.get(Workflow(known.claim.shape, anonymous(steps)), 0))
+    def rank(versions: list[Known[Workflow]]) -> tuple[object, ...]:
+        bounds, steps = [wilson_lower_bound(*known.votes[:2]) for known in versions], versions[0].claim.steps
         detail = sum(bool(slot.kind) + bool(slot.name) for step in steps for slot in step.slots)
-        return -standing, known.is_global, -own, len(steps), -detail, steps
+        return -max(bounds), -bounds[0], len(steps), -detail, steps
 
-    return sorted(found, key=rank)[:_PURSUED]
+    return sorted([*pairs, *[[known] for steps, known in shared.items() if steps not in paired]], key=rank)[:_PURSUED]
 
 
 class Pursuit:
-    def __init__(self, workflow: Known[Workflow], binder: Binder, probes: Container[str]) -> None:
-        self.workflow, self._binder = workflow, binder
-        *steps, last = workflow.claim.steps
+    def __init__(self, versions: list[Known[Workflow]], binder: Binder, probes: Container[str]) -> None:
+        self.versions, self._binder = versions, binder
+        *steps, last = versions[0].claim.steps
         # A look at something that the goal does not mention is searching, and the search is planned afresh.
         self.steps = (*[step for step in steps if step.roles or step.template not in probes], last)
         self.optional = {at for at, step in enumerate(self.steps[:-1]) if not step.roles or step.template in probes}

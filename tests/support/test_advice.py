@@ -1,0 +1,138 @@
+import pytest
+from shed import JAMMED, PLAIN, kinds_used, play, teach
+
+import memco
+from memco.support.advice import count_tokens
+
+
+def advice_with(path, *arguments, settings, **options):
+    with memco.open(path, frozen=True, settings=memco.Settings(**settings)) as team:
+        return play(team, *arguments, **options).advise()
+
+
+@pytest.mark.parametrize("agent", ["a", "new"])
+def test_follows_the_workflow_bound_to_the_things_at_hand(team, agent):
+    teach(team, f"bin {PLAIN}")
+    script = PLAIN.split()
+    advised = [play(team, 31, " ".join(script[:done]), agent=agent).advise() for done in range(len(script) + 1)]
+    assert [each.action for each in advised] == [
+        "open box 2",
+        "take pen 2",
+        "wash pen 2",
+        "press pen 2",
+        "ship pen 2",
+        None,
+    ]
+    assert advised[2].text == "Next: wash pen 2\nPlan: wash pen 2; press pen 2; ship pen 2"
+    assert advised[2].entries[0].bindings == {"pen": "pen 2"}
+    assert all(each.sure for each in advised[:-1])
+
+
+def test_the_scenes_graph_says_where_to_look_and_only_to_its_own_agent(team):
+    def kitchen(agent):
+        shelves = [f"go to shelf {number}" for number in (1, 2, 3)]
+        return team.agent(agent).episode("get a mug", "See shelf 1, shelf 2, shelf 3.", actions=shelves), shelves
+
+    for _ in range(3):
+        episode, shelves = kitchen("a")
+        episode.step("go to shelf 1", "On shelf 1 is nothing.", actions=shelves)
+        episode.step("go to shelf 3", "On shelf 3 is mug 1.", actions=[*shelves, "take mug 1"])
+        episode.step("take mug 1", "Taken.", actions=shelves)
+        episode.finish(True)
+    own = kitchen("a")[0].advise()
+    assert own.action == "go to shelf 3"
+    assert "mug was there in 3 of 3 episodes here." in own.text
+    assert kitchen("new")[0].advise().action == "go to shelf 1"
+
+
+def test_a_failure_brings_its_repair_and_then_the_retry(team):
+    teach(team)
+    teach(team, JAMMED, jam=True, episodes=3)
+    stuck = play(team, 0, "open take wash press", jam=True).advise()
+    assert stuck.action == "oil mug 1"
+    assert kinds_used(stuck) >= {"repair", "reflection"}
+    assert not stuck.sure, "its own suggestion has just failed"
+    assert play(team, 0, "open take wash press oil", jam=True, agent="new").advise().action == "press mug 1"
+
+
+def test_warns_of_an_action_on_offer_that_is_known_to_fail(team):
+    teach(team, JAMMED, jam=True)
+    advice = play(team, 0, "open take wash", jam=True, agent="new").advise()
+    assert advice.action == "oil mug 1"
+    assert "Avoid press mug 1" in advice.text
+    assert "failure" in kinds_used(advice)
+    assert "failure" not in kinds_used(play(team, 0, "open", agent="new").advise()), "pressing is not on offer yet"
+
+
+def test_a_case_recalls_what_won_this_very_task_when_no_workflow_holds(team):
+    teach(team, episodes=1)
+    assert "case" in kinds_used(play(team, 0, "open take").advise())
+    teach(team, success=False)
+    advice = play(team, 0, "open take").advise()
+    assert advice.text == "Next: wash mug 1\nWon here before by: wash mug 1; press mug 1; ship mug 1"
+    assert not advice.sure
+    assert play(team, 1, "open take").advise() == memco.Advice()
+
+
+@pytest.mark.parametrize(
+    "goal", ["", "mug", "destroy a mug", "prepare a mug for burial", "do not prepare a mug for sale"]
+)
+def test_is_silent_on_a_goal_that_it_does_not_understand(team, goal):
+    teach(team)
+    assert play(team, 0, goal=goal).advise() == memco.Advice()
+
+
+def test_is_not_sure_of_a_thing_it_has_never_heard_of_or_a_workflow_that_often_loses(team):
+    teach(team)
+    assert not play(team, 0, goal="prepare a unicorn for sale").advise().sure
+    teach(team, success=False, episodes=6)
+    advice = play(team, 0, "open take").advise()
+    assert advice.action == "wash mug 1"
+    assert advice.confidence == pytest.approx(13 / 20)
+    assert not advice.sure
+
+
+@pytest.mark.parametrize("budget", [0, 3, 8, 20, 40])
+def test_keeps_within_the_token_budget_in_whole_lines(team, path, budget):
+    teach(team, JAMMED, jam=True)
+    full = advice_with(path, 0, "open take wash", settings={"token_budget": 1000})
+    short = advice_with(path, 0, "open take wash", settings={"token_budget": budget})
+    assert not short.text or count_tokens(short.text) <= budget
+    assert set(short.text.splitlines()) < set(full.text.splitlines())
+    assert short.action == full.action
+
+
+def test_each_memory_can_be_switched_off_and_gives_a_bounded_few(team, path):
+    teach(team, JAMMED, jam=True)
+
+    def scopes(**settings):
+        return [entry.record.scope for entry in advice_with(path, 0, "open take wash", settings=settings).entries]
+
+    assert set(scopes()) == {"local", "global"}
+    assert set(scopes(use_local=False)) == {"global"}
+    assert set(scopes(use_global=False)) == {"local"}
+    assert scopes(use_local=False, use_global=False) == []
+    assert scopes(use_global=False, max_entries=1) == ["local"]
+
+
+def test_facets_decide_the_ranking(team, path):
+    teach(team, JAMMED, jam=True)
+    full = advice_with(path, 0, "open take wash", settings={}).entries
+    assert full[0].record.kind == "workflow"
+    assert full[0].facets == {"state": 1, "phase": 1, "goal": 1}
+    assert [entry.score for entry in full] == sorted((entry.score for entry in full), reverse=True)
+    assert advice_with(path, 0, "open take wash", settings={"facets": ()}).entries[0].score < full[-1].score
+
+
+def test_explore_follows_advice_and_otherwise_draws_by_the_episodes_id(team):
+    def draws():
+        actions = ["open bin 1", "open box 1", "wait", "take mug 1"]
+        agent = team.agent("a")
+        return [agent.episode("get a mug", actions=actions, id=str(number)).explore() for number in range(40)]
+
+    first = draws()
+    assert first == draws()
+    assert max(first, key=first.count) == "take mug 1"
+    assert len(set(first)) == 4
+    teach(team)
+    assert play(team, 0, "open take").explore() == "wash mug 1"
