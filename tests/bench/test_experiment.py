@@ -46,7 +46,8 @@ def test_a_kept_run_resumes_and_its_table_fits_80_columns(bench, tmp_path):
     lines = bench(*options).out.splitlines()
     assert max(map(len, lines)) <= 80
     row = ["paper_unseen_merged", str(result["episodes"]), f"{result['success']:.2%}", f"{result['steps']:.2f}"]
-    assert row in [line.split()[:4] for line in lines]
+    assert lines[-1].split()[:4] == row
+    assert lines[-1].rstrip().endswith(result["experience"])
     assert "other options" in bench(*options, "--wording", "old").err
     assert (tmp_path / "episodes.jsonl").read_bytes() == log
 

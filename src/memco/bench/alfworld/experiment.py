@@ -69,7 +69,7 @@ class Experiment:
                 tasks = [replace(task, nonsense=True) for task in self._tasks(self._games("valid_unseen"))]
             case "trace":
                 lessons = self._replays
-                experience = Experience("trace", f"{len(lessons)} replayed episodes", lambda _: lessons)
+                experience = Experience("trace", f"{len(lessons)} replays", lambda _: lessons)
                 tasks = [replace(task, wording=lessons[0].wording) for task in self._tasks(self._games("valid_seen"))]
             case "empty":
                 experience, tasks = Experience("empty", "none", lambda _: []), self._tasks(self._games("valid_unseen"))
@@ -86,7 +86,7 @@ class Experiment:
     def _papers(self) -> Experience:
         games = self._partition("train")
         lessons = [game for room in ROOMS for game in [g for g in games if g.domain == room][: self.demonstrations]]
-        return Experience("paper", f"{len(lessons)} demos, paper's games", lambda _: lessons)
+        return Experience("paper", f"{len(lessons)} demos, paper", lambda _: lessons)
 
     def _drawn(self, name: str, *, nonsense: bool) -> Experience:
         games = [replace(game, nonsense=nonsense) for game in self._tasks(self._games("train"))]
@@ -97,7 +97,7 @@ class Experiment:
             rng = random.Random(seed)
             return [game for pool, count in zip(pools, counts, strict=True) for game in rng.sample(pool, count)]
 
-        return Experience(name, f"{sum(counts)} demos, random games", lessons)
+        return Experience(name, f"{sum(counts)} demos, random", lessons)
 
     @cached_property
     def _replays(self) -> list[OfficialGame]:
