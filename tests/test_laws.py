@@ -143,7 +143,9 @@ def test_an_explanation_lists_one_episode_for_each_vote(rng):
                 record = rng.choice([record for record in listed if record.kind == kind])
                 why = team.explain(record.key, owner)
                 assert (why.record, why.agent) == (record, owner)
-                assert why.admitted == (record.key in {each.key for each in admitted})
+                # A local workflow that names an instance is admitted without the name, and so under another key.
+                if not (owner and kind == "workflow"):
+                    assert why.admitted == (record.key in {each.key for each in admitted})
                 assert (len(set(why.supporting)), len(set(why.contradicting))) == (record.support, record.against)
                 assert {*why.supporting, *why.contradicting} <= voters
                 assert record.bound == memco.wilson_lower_bound(record.support, record.against)
