@@ -93,7 +93,9 @@ def large_episode(team, clock, name, *, steps=3, places=5, words=5):
         for number in range(steps):
             things = ", a ".join(f"pen {number + each}" for each in range(words // 3))
             episode.advise()
-            episode.step(actions[number % places], f"On the {names[number % places]}, you see a {things}.", actions=actions)
+            episode.step(
+                actions[number % places], f"On the {names[number % places]}, you see a {things}.", actions=actions
+            )
         episode.finish(False)
 
 

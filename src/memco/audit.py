@@ -86,4 +86,5 @@ def _standing(memory: Memory, found: _Found) -> tuple[bool, str]:
         why_not
         or f"its {'bound' if settings.admission == 'wilson' else 'support rate'} is at least {settings.min_bound:g}"
     )
+    reason = reason if claim == found.claim else f"without its names it is {record_key(id, claim)}, and {reason}"
     return why_not is None, f"{reason}, with {votes.support} for and {votes.against} against among all agents"

@@ -36,10 +36,16 @@ class Settings:
             ("token_budget", isinstance(self.token_budget, int) and self.token_budget >= 0, "a whole number from 0"),
             ("max_entries", isinstance(self.max_entries, int) and self.max_entries >= 1, "a whole number from 1"),
             ("admission", self.admission in get_args(Admission), f"one of {get_args(Admission)}"),
-            ("facets", set(self.facets) <= set(get_args(Facet)), f"a tuple drawn from {get_args(Facet)}"),
+            ("use_local", isinstance(self.use_local, bool), "True or False"),
+            ("use_global", isinstance(self.use_global, bool), "True or False"),
+            ("facets", _are_facets(self.facets), f"a tuple drawn from {get_args(Facet)}"),
         ]:
             if not valid:
                 raise InputError(f"Settings.{name} must be {expected}, not {getattr(self, name)!r}.")
+
+
+def _are_facets(value: object) -> bool:
+    return isinstance(value, tuple | list) and all(facet in get_args(Facet) for facet in value)
 
 
 def _within(value: object, low: float, high: float) -> bool:

@@ -26,7 +26,7 @@ def test_rises_with_support_falls_with_contradiction_and_stays_below_the_rate(su
     assert 0 < memco.wilson_lower_bound(support + 1, against + 1) < bound
 
 
-@pytest.mark.parametrize("arguments", [(-1, 0), (1, -1), (1, 0, 0), (1, 0, 1)])
+@pytest.mark.parametrize("arguments", [(-1, 0), (1, -1), (1, 0, 0), (1, 0, 1), ("1", 2)])
 def test_refuses_what_is_no_vote_or_error_rate(arguments):
     with pytest.raises(memco.MemcoError, match="negative"):
         memco.wilson_lower_bound(*arguments)

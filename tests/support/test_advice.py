@@ -92,7 +92,7 @@ def test_is_not_sure_of_a_thing_it_has_never_heard_of_or_a_workflow_that_often_l
     assert not advice.sure
 
 
-@pytest.mark.parametrize("budget", [0, 3, 8, 20, 40])
+@pytest.mark.parametrize("budget", [0, 3, 8, 20, 30])
 def test_keeps_within_the_token_budget_in_whole_lines(team, path, budget):
     teach(team, JAMMED, jam=True)
     full = advice_with(path, 0, "open take wash", settings={"token_budget": 1000})

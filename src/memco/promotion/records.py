@@ -60,7 +60,7 @@ def is_common(general: Page, kind: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def record_key(page_id: PageId, claim: Relation) -> str:
-    """The same relation has the same key in every agent's memory, in global memory and in every store."""
+    """A relation has one key in every memory and store. A workflow that keeps a name is another relation."""
     return f"{claim.record_kind}-{digest([page_id.reader, page_id.topic, claim], 6)}"
 
 

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from math import sqrt
+from numbers import Real
 
 from memco.errors import InputError
 
@@ -15,8 +16,9 @@ def wilson_lower_bound(support: float, against: float, alpha: float = 0.05) -> f
     """
     from statistics import NormalDist  # slow to import
 
-    if not (support >= 0 and against >= 0 and 0 < alpha < 1):
-        raise InputError(f"Votes cannot be negative and alpha lies between 0 and 1: got {support}, {against}, {alpha}.")
+    given = support, against, alpha
+    if not (all(isinstance(each, Real) for each in given) and support >= 0 and against >= 0 and 0 < alpha < 1):
+        raise InputError(f"Votes are numbers that cannot be negative, and alpha lies between 0 and 1: got {given}.")
     if not support:
         return 0.0
     votes, z = support + against, NormalDist().inv_cdf(1 - alpha)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from memco.episodes import Action, Opening
+from memco.errors import InputError
 from memco.reading.forms import PROSE, UNBOUND, Atom, Entity, Percept, Rule, literal, private
 from memco.reading.text.templates import Match, Templates
 from memco.reading.text.words import (
@@ -110,7 +111,8 @@ class TextReading:
         return [goal for _, goal in sorted(ranked, key=lambda pair: pair[0])]
 
     def act(self, action: Action) -> Atom:
-        assert isinstance(action, str), "an episode with a tool call goes to the tool reader"
+        if not isinstance(action, str):
+            raise InputError("The text reader cannot read a ToolCall. Leave `reader` out, and the right one is chosen.")
         return self._acts.get(action) or self._parse(action, listed=False)
 
     def write(self, act: Atom) -> Action | None:
