@@ -2,7 +2,7 @@ import pytest
 from shed import JAMMED, PLAIN, play, teach, texts
 
 import memco
-from memco.local.claims import Precondition, Votes, Workflow
+from memco.local.claims import Precondition, Repair, Votes, Workflow
 from memco.local.patterns import ANY, Pattern, Slot
 from memco.promotion.admission import objection
 
@@ -75,7 +75,7 @@ def test_a_laxer_gate_admits_a_single_episode(path, settings):
     [
         (Workflow("tidy up", (Pattern("use {0}", (ANY,)),)), "incomplete"),
         (Workflow("{0}", (Pattern("use {0}", (Slot(0),)),)), "too little"),
-        (Precondition("use {0}", Pattern("take {0}", (ANY,))), "incomplete"),
+        (Repair("use {0}", Pattern("take {0}", (ANY,))), "incomplete"),
         (Precondition("use {0}", Pattern("use {0}", (Slot(0),))), "too little"),
     ],
 )

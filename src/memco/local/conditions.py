@@ -63,12 +63,18 @@ def preconditions(moments: Sequence[Moment]) -> Iterator[Vote]:
             if enabler and _related(enabler.act, act):
                 yield Precondition(act.template, relative(enabler.act, act)), True
             elif enabler and set(enabler.shown + enabler.revealed).isdisjoint(act.args):
-                yield Precondition(act.template, relative(enabler.act, act), shareable_kind(act)), True
+                yield Precondition(act.template, relative(enabler.act, act, kinds=False)), True
+                if (specific := relative(enabler.act, act)).kinds:
+                    yield Precondition(act.template, specific, shareable_kind(act)), True
             done.add(act)
-            args = set(act.args)
+            args, unrelated = set(act.args), {}
             for offer in moment.offers:
-                if not args.isdisjoint(offer.args) and offer not in done:
+                if args.isdisjoint(offer.args):
+                    unrelated[offer.template] = offer
+                elif offer not in done:
                     yield Precondition(act.template, relative(offer, act)), False
+            for offer in unrelated.values():
+                yield Precondition(act.template, relative(offer, act, kinds=False)), False
 
 
 def repairs(moments: Sequence[Moment]) -> Iterator[Vote]:

@@ -34,6 +34,10 @@ class Pattern(Struct, frozen=True, array_like=True, cache_hash=True, order=True)
     def roles(self) -> int:
         return sum(slot.role >= 0 for slot in self.slots)
 
+    @property
+    def kinds(self) -> list[str]:
+        return [slot.kind for slot in self.slots if slot.kind]
+
 
 Steps = tuple[Pattern, ...]
 SIGHTING = "find {0}\0"

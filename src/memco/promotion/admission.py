@@ -18,7 +18,7 @@ def evidence(page: Page, claim: Claim) -> Votes:
             chances = page[Look(claim.kind, claim.template)].support
         case Spot():
             chances = page[Visit(claim.act)].support
-        case Precondition() if not claim.step.roles:
+        case Precondition() if claim.step.kinds:
             slot = arity(claim.template) - 1 if claim.kind else -1
             chances = page[Failure(claim.template, slot, claim.kind)].against
         case _:
@@ -47,11 +47,11 @@ def _flaw(claim: Claim) -> str | None:
     match claim:
         case Workflow() if len(claim.steps) == 1 and _is_vacuous(claim.steps[0]):
             return "it is incomplete: its one step does not say what it acts on"
-        case Precondition() | Repair() if _is_vacuous(claim.step):
+        case Repair() if _is_vacuous(claim.step):
             return "it is incomplete: the step it asks for does not say what it acts on"
         case Workflow() if not any(word.strip("{}0123456789") for word in claim.shape.split()) and claim.shape:
             return "it says too little: its goal has no wording of its own"
-        case Precondition() | Repair() if claim.step.template == claim.template and claim.step.roles:
+        case Precondition() | Repair() if claim.step.template == claim.template and not claim.step.kinds:
             return "it says too little: an action is said to need itself"
     return None
 

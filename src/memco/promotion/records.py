@@ -68,11 +68,11 @@ def record_key(page_id: PageId, claim: Relation) -> str:
 def _kinds(claim: Relation) -> set[str]:
     match claim:
         case Workflow():
-            kinds = {slot.kind for step in claim.steps for slot in step.slots}
+            kinds = {kind for step in claim.steps for kind in step.kinds}
         case Precondition():
-            kinds = {claim.kind, *[slot.kind for slot in claim.step.slots]}
+            kinds = {claim.kind, *claim.step.kinds}
         case Repair():
-            kinds = {slot.kind for slot in claim.step.slots}
+            kinds = set(claim.step.kinds)
         case Failure():
             kinds = {claim.kind}
         case Find():

@@ -43,7 +43,10 @@ class Entity(Struct, frozen=True, cache_hash=True):
     traits: frozenset[str]
 
     def fills(self, role: "Entity") -> bool:
-        return role.traits == self.traits if is_private(self.kind) else role.traits <= self.traits
+        """A mug is what "red mug" names, but a desk lamp is no desk: the kinds must end alike."""
+        if not role.traits < self.traits:
+            return role.traits == self.traits
+        return not is_private(self.kind) and role.kind.rpartition(" ")[2] == self.kind.rpartition(" ")[2]
 
 
 UNBOUND = Entity("…", PROSE, frozenset())

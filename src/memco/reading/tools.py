@@ -7,7 +7,7 @@ import msgspec
 
 from memco.episodes import Action, Opening, StoredEpisode, ToolCall
 from memco.reading.forms import PROSE, UNBOUND, Atom, Entity, Percept, Rule, literal, private
-from memco.reading.text.templates import Templates, shapes
+from memco.reading.text.templates import Templates, goal_atom, shapes
 from memco.reading.text.words import fold, goal_words, parts
 
 _GOAL, _CALL = "goal", "call"
@@ -56,7 +56,7 @@ class ToolReading:
     def goals(self) -> list[Atom]:
         matches = self._grammar.goals.match(fold(self._goal))
         return [
-            Atom(match.template, tuple(_entity(" ".join(self._goal[start:end])) for start, end in match.spans))
+            goal_atom(match.template, [_entity(" ".join(self._goal[start:end])) for start, end in match.spans])
             for match in sorted(matches, key=lambda match: (-match.episodes, match))
         ]
 

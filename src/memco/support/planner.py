@@ -134,8 +134,8 @@ class Planner:
             if proposal := self._attempt(step, depth - 1):
                 return Proposal(proposal.act, reasons + proposal.reasons, act)
         if places:
-            way = self._situation.head_for(places.__contains__)
-            if move := way[0] if way else self._situation.head_out():
+            way = self._situation.geography.head_for(places.__contains__)
+            if move := way[0] if way else self._situation.geography.head_out():
                 return Proposal(move, (), act)
         for step, reasons in needs:
             if not self._situation.attempts(step) and (proposal := self._reach(step, depth - 1)):
@@ -148,7 +148,7 @@ class Planner:
         # Once this episode has seen what makes the action available, a step on some unrelated thing is no better guess.
         kinds = () if act in self._trail.ways.get(act.template, ()) else ("", shareable_kind(act))
         needs = self._preconditions[act.template]
-        return [known for known in needs if known.claim.step.roles or known.claim.kind in kinds]
+        return [known for known in needs if not known.claim.step.kinds or known.claim.kind in kinds]
 
     def _instances(self, step: Pattern, act: Atom) -> Iterator[Atom]:
         """The actions that do a step whose roles are another action's arguments."""
@@ -156,7 +156,10 @@ class Planner:
             found: Iterator[Atom] = iter([Atom(step.template, tuple([act.args[slot.role] for slot in step.slots]))])
         else:
             found = self._binder.groundings(step, {Slot(at): arg for at, arg in enumerate(act.args)})
-        return (each for each in found if each != act and UNBOUND not in each.args)
+        spared = () if step.roles or step.kinds else self.handled  # a step on just anything must not undo the work
+        return (
+            each for each in found if each != act and UNBOUND not in each.args and set(each.args).isdisjoint(spared)
+        )
 
     def _whereabouts(self, act: Atom) -> tuple[set[str], list[Atom]]:
         """From this episode's graph: other places where an action's things are, and the steps that showed them."""
@@ -178,5 +181,5 @@ class Planner:
                 spots = self._knowledge.lookup(Spot(target, look.text), self._knowledge.scene)
                 finds = self._knowledge.lookup(Find(target, look.template, shareable_kind(look))) if look.args else []
                 return Proposal(proposal.act, (*proposal.reasons, *spots, *finds), proposal.towards, name)
-        move = self._situation.head_out()
+        move = self._situation.geography.head_out()
         return Proposal(move, seeking=name) if move else None

@@ -4,10 +4,10 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 
-from memco.local.claims import Company, Find, Haul, Hint, Lead, Look, Sequel, Sight, Spot, Visit
+from memco.local.claims import Company, Find, Haul, Hint, Lead, Look, Precondition, Sequel, Sight, Spot, Visit
 from memco.local.conditions import UNPROMPTED, shareable_kind
 from memco.local.pages import Page
-from memco.local.patterns import Pattern
+from memco.local.patterns import Pattern, Slot
 from memco.local.routes import role_of
 from memco.reading.forms import Atom
 from memco.support.situation import Situation
@@ -33,6 +33,7 @@ class Search:
         self._worth: dict[tuple[str, int], dict[Atom, float]] = {}
         self._chances: dict[tuple[str, str, str], float] = {}
         self._leads: dict[tuple[str, str], list[tuple[str, float]]] = {}
+        self._gated: dict[str, list[str]] = {}
         self._crowds: Counter[str] = Counter()
 
     def ranked(self, target: str, role: int) -> list[Atom]:
@@ -68,12 +69,22 @@ class Search:
         for template in self.probes:
             if trail.offers is not None:
                 yield from trail.ways.get(template, ())
+                for gate in self._gates(template):
+                    yield from (Atom(template, act.args) for act in trail.ways.get(gate, ()))
             elif "{0}" not in template:
                 yield Atom(template)
             else:
                 known = trail.found_by.items()
                 places = [thing for thing, finder in known if not finder or pooled[Look(thing.kind, template)].support]
                 yield from filter(self._situation.is_available, [Atom(template, (place,)) for place in places])
+
+    def _gates(self, probe: str) -> list[str]:
+        """The steps that show nothing themselves, but must come before a look at the same thing."""
+        if probe not in self._gated:
+            steps = [known.claim.step for known in self._knowledge.about(Precondition, probe)]
+            gates = {step.template for step in steps if step.slots == (Slot(0),)}
+            self._gated[probe] = sorted(gates.difference(self.probes))
+        return self._gated[probe]
 
     def _hint(self, act: Atom, sought: int) -> float:
         """How much likelier than elsewhere a role has been found at another thing that the goal names."""
@@ -140,7 +151,7 @@ class Search:
         counts = {sight.place: scene[sight].support for sight in sights}
         total, options = sum(counts.values()) + 1, []
         for place in sorted(counts.keys() - been):
-            if way := self._situation.head_for(place.__eq__):
+            if way := self._situation.geography.head_for(place.__eq__):
                 options.append((way[0], counts[place] / total / way[1]))
         return max(options, key=lambda option: option[1], default=None)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from memco.episodes import Action, Opening
 from memco.errors import InputError
 from memco.reading.forms import PROSE, UNBOUND, Atom, Entity, Percept, Rule, literal, private
-from memco.reading.text.templates import Match, Templates
+from memco.reading.text.templates import Match, Templates, goal_atom
 from memco.reading.text.words import (
     EDGE,
     NAME_WORDS,
@@ -27,7 +27,8 @@ from memco.reading.text.words import (
     unnumbered,
 )
 
-COMMAND, GOAL, KIND, FORM, OPENER, CLOSER = "command", "goal", "kind", "form", "opener", "closer"
+COMMAND, GOAL, KIND, MARKER = "command", "goal", "kind", "marker"
+FORM, OPENER, CLOSER = "form", "opener", "closer"
 HEAD_FIRST, HEAD_LAST = Rule("head", "first"), Rule("head", "last")
 _REPLY_WORDS = 14  # enough of a reply to tell what happened, before it turns to detail
 
@@ -40,17 +41,24 @@ def kind_parts(name: Words, *, head_first: bool) -> Words:
 
 
 class TextGrammar:
-    """Openers and closers are the words seen just before and after names in observations."""
+    """Markers tell things of one kind apart. Openers and closers stand just before and after names in observations."""
 
     def __init__(self) -> None:
         self.commands, self.goals = Templates(), Templates()
         self.kinds: set[str] = set()
+        self.markers: set[str] = set()
         self.forms: set[str] = set()
         self.openers: set[str] = set()
         self.closers: set[str] = set()
         self._heads: Counter[Rule] = Counter()
         self._templates = {COMMAND: self.commands, GOAL: self.goals}
-        self._sets = {KIND: self.kinds, FORM: self.forms, OPENER: self.openers, CLOSER: self.closers}
+        self._sets = {
+            KIND: self.kinds,
+            MARKER: self.markers,
+            FORM: self.forms,
+            OPENER: self.openers,
+            CLOSER: self.closers,
+        }
 
     def learn(self, rule: Rule, episodes: int) -> None:
         if rule.category in self._templates:
@@ -107,7 +115,7 @@ class TextReading:
                 extra = sum(len(role.traits) - len(role.kind.split()) for role in known)
                 unknown = sum(end - start for start, end in spans) - sum(len(role.name.split()) for role in known)
                 rank = (unknown + extra, -episodes, template, spans)
-                ranked.append((rank, Atom(template, tuple(filter(None, roles)))))
+                ranked.append((rank, goal_atom(template, list(filter(None, roles)))))
         return [goal for _, goal in sorted(ranked, key=lambda pair: pair[0])]
 
     def act(self, action: Action) -> Atom:
@@ -170,9 +178,10 @@ class TextReading:
         pieces = tuple([stem(part, grammar.kinds.__contains__) for part in parts(words)])
         role = Entity(name, grammar.kind(pieces), frozenset(pieces))
         extra = [piece for piece in pieces if piece not in role.kind.split() and not has_digit(piece)]
-        if extra and role.kind in grammar.kinds and not any("aa" in each for each in grammar.forms):
-            return None
-        return role if pieces else None
+        if role.kind not in grammar.kinds or grammar.markers.issuperset(extra) or words in self._entities:
+            return role if pieces else None
+        # It may be a new marker, or wording that changes the task. Either way its kind is not one that we know.
+        return Entity(name, " ".join(pieces), role.traits) if grammar.markers else None
 
     def _mentions(self, found: list[str]) -> Iterator[tuple[int, int, Entity]]:
         words, openers, first_words = self._words, self._grammar.openers, self._first_words

@@ -6,43 +6,27 @@ no observation mentions are told by how listed commands differ from one another.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from memco.episodes import Step, StoredEpisode
+from memco.episodes import StoredEpisode
+from memco.reading.text.mentions import Use, mentions, uses
 from memco.reading.text.templates import Templates
 from memco.reading.text.words import (
-    EDGE,
     NAME_WORDS,
     STOPS,
     Command,
     Span,
     Words,
-    command,
     fold,
+    goal_words,
     has_digit,
     is_address,
     is_word,
-    tokens,
 )
 
+_ESTABLISHED = 3  # the strength of a known name, and of words that stand where known names stand
 _COMMAND_WORDS = 24  # anything longer is a thought or a message
 _TEMPLATE_WORDS = 5  # and so is a typed command with more words than this around its names
 _JOINING_WORDS = 2  # "go to", "out of": a longer stretch of a typed command may hold a value
-
-
-class Mention(NamedTuple):
-    """When a stretch of words was first mentioned, and between which neighbours."""
-
-    time: int
-    before: str
-    after: str
-
-
-class Use(NamedTuple):
-    """When a command first came up, and whether the environment ever listed it."""
-
-    time: int
-    listed: bool
 
 
 class Segmentation:
@@ -53,15 +37,15 @@ class Segmentation:
         self.names: dict[Words, bool] = {}
         self.openers: set[str] = set()
         self.closers: set[str] = set()
-        self._uses = _uses(episode)
-        self._mentions = _mentions(episode, {word for each in self._uses for word in each.words})
-        self._siblings: dict[str, list[Command]] = defaultdict(list)
+        self._uses = uses(episode)
+        self._mentions = mentions(episode, {word for each in self._uses for word in each.words})
+        siblings: dict[str, list[set[str]]] = defaultdict(list)
         for each, use in self._uses.items():
             if use.listed:
-                self._siblings[each.words[0]].append(each)
-        self._common = {
-            verb: set.intersection(*[set(each.words) for each in group]) for verb, group in self._siblings.items()
-        }
+                siblings[each.words[0]].append(set(each.words))
+        self._common = {verb: set.intersection(*group) for verb, group in siblings.items()}
+        asked = set(filter(has_digit, fold(goal_words(episode.goal))))
+        self._counting = {verb for verb, group in siblings.items() if any(asked & words for words in group)}
         self._known = Templates()
         self._endings: set[str] = set()  # the last words of names that have several
         self._run()
@@ -96,9 +80,7 @@ class Segmentation:
             return list(matches[0].spans), True
         if use.listed:
             return self._with_varying_spans(each, spans), True
-        # What is typed and does not look like wording is a value.
-        odd = {index for gap in _gaps(each, spans) for index in gap if index and not _is_plain_word(each, index)}
-        spans = _joined(spans, odd) if spans else []
+        spans = _with_values(each, spans) if spans else []
         return spans, bool(spans) and _is_plain(each, spans) and _is_terse(each, spans)
 
     def _accept(self, each: Command, spans: list[Span]) -> None:
@@ -114,40 +96,41 @@ class Segmentation:
             self.names[name] = (mentioned or use.listed) and not proper and not is_address(name)
             if self.names[name] and mentioned:
                 self._endings.update(name[1:][-1:])
-                self.openers.add(self._mentions[name].before)
-                self.closers.add(self._mentions[name].after)
+                if (mention := self._mentions[name]).ends_phrase or not mention.leads_phrase:
+                    self.openers.add(mention.before)
+                    self.closers.add(mention.after)
 
     def _is_mentioned(self, name: Words, time: int) -> bool:
         mention = self._mentions.get(name)
         return mention is not None and mention.time <= time
 
-    def _is_established(self, name: Words) -> bool:
-        """Whether this is a known name, or stands between the words that known names stand between."""
-        _, before, after = self._mentions[name]
-        return self.names.get(name, False) or (before in self.openers and (after in self.closers or not is_word(after)))
-
-    def _is_fragment(self, name: Words) -> bool:
-        """Whether these words were first mentioned as part of a known name, as a number is."""
-        _, before, after = self._mentions[name]
-        return self.names.get((before, *name), False) or self.names.get((*name, after), False)
+    def _strength(self, name: Words, use: Use) -> int:
+        """How much the observations make these words look like a name, from 0 for not at all."""
+        if (mention := self._mentions.get(name)) is None or (mention.time > use.time and not use.listed):
+            return 0
+        before, after = mention.before, mention.after
+        leads = self._mentions[name[-1:]].leads_phrase and not mention.ends_phrase
+        framed = before in self.openers and (after in self.closers or not is_word(after)) and not leads
+        if self.names.get(name) or framed:
+            return _ESTABLISHED
+        is_fragment = self.names.get((before, *name)) or self.names.get((*name, after))
+        return 0 if mention.time > use.time or is_fragment or leads else 1 + mention.ends_phrase
 
     def _mentioned_spans(self, each: Command, use: Use) -> list[Span]:
         """The strongest mentioned stretches that leave a word of the template between them."""
-        size, ranked = len(each.words), []
-        for start in range(size):
-            for end in range(start + 1, min(start + NAME_WORDS, size) + 1):
-                if end - start == size or (name := each.words[start:end]) not in self._mentions:
-                    continue
-                timely = self._is_mentioned(name, use.time)
-                if (timely or use.listed) and self._is_established(name):
-                    ranked.append((True, end == size, end - start, start, end))
-                elif timely and not self._is_fragment(name):
-                    ranked.append((False, end == size, end - start, start, end))
+        size = len(each.words)
+        ranked = [
+            (strength, end == size, end - start, start, end)
+            for start in range(size)
+            for end in range(start + 1, min(start + NAME_WORDS, size) + 1)
+            if end - start < size and (strength := self._strength(each.words[start:end], use))
+        ]
         # A command's first word is its verb, unless no other word could be a name and this one stood in a list.
         if any(end > 1 for *_, end in ranked) or (ranked and is_word(self._mentions[each.words[:1]].after)):
-            ranked = [span for span in ranked if span[0] or span[-1] > 1]
+            ranked = [span for span in ranked if span[0] == _ESTABLISHED or span[-1] > 1]
         chosen: dict[Span, bool] = {}
-        for established, _, _, start, end in sorted(ranked, reverse=True):
+        for strength, _, _, start, end in sorted(ranked, reverse=True):
+            established = strength == _ESTABLISHED
             clear = all(
                 end < first or start > last or (established and both and (end == first or start == last))
                 for (first, last), both in chosen.items()
@@ -160,15 +143,26 @@ class Segmentation:
         """Add the names that were never mentioned: words that vary among commands with the same first word."""
         if spans and _is_plain(each, spans):
             return spans
-        verb = each.words[0]
-        slots: set[int] = set()
+        common, slots = self._common[each.words[0]], set()
+        # Numbers that the goal asks for are arguments in their own right. Any other belongs to the word before it.
+        counts = each.words[0] in self._counting
         for index, word in enumerate(each.words[1:], 1):
-            if is_word(word) and (word not in self._common[verb] or not _is_plain_word(each, index)):
+            if is_word(word) and (word not in common or not _is_plain_word(each, index)):
                 slots.add(index)
-            if (has_digit(word) or word in self._endings) and index > 1 and is_word(each.words[index - 1]):
+            numbered = (has_digit(word) and not counts) or (word in self._endings and not has_digit(word))
+            if numbered and index > 1 and is_word(each.words[index - 1]):
                 slots.update((index - 1, index))
         # A command with nothing to compare it with most likely ends in what it acts on.
         return _joined(spans, slots) or [(end - 1, end) for _, end in each.tail()]
+
+
+def _with_values(each: Command, spans: list[Span]) -> list[Span]:
+    """What is typed and does not look like wording is a value, and so is what trails the last name and a joining word."""
+    spans = _joined(
+        spans, {index for gap in _gaps(each, spans) for index in gap if index and not _is_plain_word(each, index)}
+    )
+    trailing = [index for index in range(spans[-1][1], len(each.words)) if is_word(each.words[index])]
+    return [*spans, (trailing[1], trailing[-1] + 1)] if 1 < len(trailing) <= NAME_WORDS else spans
 
 
 def _joined(spans: list[Span], words: set[int]) -> list[Span]:
@@ -204,35 +198,3 @@ def _is_sentence(each: Command, spans: list[Span]) -> bool:
 def _is_terse(each: Command, spans: list[Span]) -> bool:
     *joints, end = [sum(is_word(each.words[index]) for index in gap) for gap in _gaps(each, spans)]
     return max(joints) <= _JOINING_WORDS and not end and not _is_sentence(each, spans)
-
-
-def _uses(episode: StoredEpisode) -> dict[Command, Use]:
-    """Time t is the moment after the t-th observation, counting the opening one as 0."""
-    times = dict.fromkeys(episode.opening.actions or (), 0)
-    listed = set(times)
-    for time, event in enumerate(episode.events):
-        if isinstance(event, Step):
-            if isinstance(event.action, str):
-                times.setdefault(event.action, time)
-            for action in event.actions or ():
-                if action not in listed:
-                    listed.add(action)
-                    times.setdefault(action, time + 1)
-    return {command(action): Use(time, action in listed) for action, time in times.items() if action.strip()}
-
-
-def _mentions(episode: StoredEpisode, vocabulary: set[str]) -> dict[Words, Mention]:
-    """Every stretch of the commands' words that an observation holds."""
-    vocabulary = set(filter(is_word, vocabulary))
-    found: dict[Words, Mention] = {}
-    # An opening often repeats the goal, whose wording may run like a command's.
-    opening = episode.opening.observation.replace(episode.goal, EDGE) if episode.goal else episode.opening.observation
-    for time, text in enumerate([opening, *[event.observation for event in episode.events]]):
-        words = (EDGE, *fold(tokens(text)), EDGE)
-        run = 0
-        for end, word in enumerate(words, 1):
-            run = min(run + 1, NAME_WORDS) if word in vocabulary else 0
-            for start in range(end - run, end):
-                if (name := words[start:end]) not in found:
-                    found[name] = Mention(time, words[start - 1], words[end])
-    return found

@@ -12,12 +12,13 @@ from memco.reading.text.grammar import (
     HEAD_FIRST,
     HEAD_LAST,
     KIND,
+    MARKER,
     OPENER,
     kind_parts,
 )
 from memco.reading.text.segmentation import Segmentation
 from memco.reading.text.templates import shapes
-from memco.reading.text.words import Words, fold, form, goal_words, parts, stem, unnumbered
+from memco.reading.text.words import Words, fold, form, goal_words, has_digit, parts, stem, unnumbered
 
 
 def study(episode: StoredEpisode) -> list[Rule]:
@@ -34,7 +35,8 @@ def study(episode: StoredEpisode) -> list[Rule]:
     rules = {
         COMMAND: found.templates,
         KIND: {" ".join(kind) for kind in kinds.values() if kind},
-        FORM: {*map(form, things), *map(form, things.values())},
+        MARKER: {part for name, kind in kinds.items() for part in name if part not in kind and not has_digit(part)},
+        FORM: set(map(form, things)),
         OPENER: found.openers,
         CLOSER: found.closers,
         GOAL: _shapes(goal, kinds, values),
@@ -54,13 +56,18 @@ def _head_lean(names: list[Words], goal: Words) -> int:
 
 
 def _shapes(goal: Words, kinds: dict[Words, Words], values: set[Words]) -> set[str]:
-    by_head: dict[str, list[set[str]]] = defaultdict(list)
+    by_head: dict[str, list[Words]] = defaultdict(list)
     for name, kind in kinds.items():
         if kind:
-            by_head[kind[-1]].append(set(name))
+            by_head[kind[-1]].append(name)
 
     def names_a_thing(words: Words) -> bool:
         said = [stem(part, by_head.__contains__) for part in parts(words)]
-        return words in values or any(set(said) <= name for part in said for name in by_head.get(part, ()))
+        return words in values or any(_is_within(said, name) for part in said for name in by_head.get(part, ()))
 
     return shapes(goal, names_a_thing)
+
+
+def _is_within(said: list[str], name: Words) -> bool:
+    rest = iter(name)
+    return all(part in rest for part in said)

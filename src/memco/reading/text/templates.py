@@ -5,7 +5,7 @@ from collections.abc import Callable
 from string import Formatter
 from typing import NamedTuple
 
-from memco.reading.forms import literal
+from memco.reading.forms import Atom, Entity, literal
 from memco.reading.text.words import NAME_WORDS, Span, Words, fold, is_word, tokens
 
 _SLOT = ""
@@ -65,3 +65,10 @@ def shapes(goal: Words, is_role: Callable[[Words], bool]) -> set[str]:
         pieces.append(literal(goal[at]) if end is None else f"{{{roles}}}")
         at, roles = (at + 1, roles) if end is None else (end, roles + 1)
     return {" ".join(pieces)}
+
+
+def goal_atom(shape: str, roles: list[Entity]) -> Atom:
+    """A thing that a goal names twice is one role, which makes it a goal of another shape."""
+    distinct = {role.traits: role for role in roles}.values()
+    numbers = {role.traits: f"{{{number}}}" for number, role in enumerate(distinct)}
+    return Atom(shape.format(*[numbers[role.traits] for role in roles]), tuple(distinct))

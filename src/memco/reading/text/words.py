@@ -19,10 +19,11 @@ STOPS = frozenset(".!?。！？\n")  # noqa: RUF001
 _MARKS = ".,;:!?()[]{}<>\"'`*=|“”‘’«»。，、！？：；\n"  # noqa: RUF001
 _DASHES = frozenset({"-", "--", "\N{EN DASH}", "\N{EM DASH}", "/", "+", "&", "\N{RIGHTWARDS ARROW}", "\N{BULLET}"})
 _RUN = rf"[^\s{re.escape(_MARKS)}]+"
-_TOKEN = re.compile(rf"{_RUN}(?:[.'’:]{_RUN})*|[^\s]|\n")  # noqa: RUF001
+_SERIAL = r"\(\d+\)|\b[^\W\d_]{2}\. \d+\b"  # "(2)" and "no. 2" are one word each, as "#2" is
+_TOKEN = re.compile(rf"(?<= )(?:{_SERIAL})|{_RUN}(?:[.'’:]{_RUN})*|[^\s]|\n")  # noqa: RUF001
 _PART = re.compile(r"[^\W\d_]{3,}(?=\d+(?![^\s_#-]))|[^\s_#-]+")
 _DIGIT = re.compile(r"\d")
-_ADDRESS = re.compile(r"[@/\\.:$%&+~]")
+_ADDRESS = re.compile(r"[@/\\:$%&+~]|\.(?! )")
 _REMEMBERED = 8192  # commands and names recur from step to step and from episode to episode
 _INFLECTION = 2  # letters that a goal may add to a kind, as a plural does
 
@@ -83,7 +84,7 @@ def is_address(words: Words) -> bool:
 @lru_cache(maxsize=_REMEMBERED)
 def parts(words: Words) -> Words:
     """`coffee_table2` and `coffee table 2` have the same parts. A code such as `A7` is one part."""
-    return tuple(_PART.findall(" ".join(words)))
+    return tuple(_PART.findall(" ".join([word.replace(" ", "") for word in words])))
 
 
 @lru_cache(maxsize=_REMEMBERED)
