@@ -87,7 +87,7 @@ class Progress(Generic[Thing]):
         return bool(self.reached[-1])
 
     def advance(self, template: str, things: Sequence[Thing]) -> bool:
-        """Take a step that worked, and say whether it was one of ours."""
+        """Take a step that worked, and say whether it got anywhere new."""
         advanced = False
         for position in reversed(range(len(self.steps))):
             if (step := self.steps[position]).template != template:
@@ -98,8 +98,8 @@ class Progress(Generic[Thing]):
             for earlier in reversed(self.reached[start]):
                 if (bound := bind(step.slots, things, earlier, self.fits)) is not None:
                     others = [other for other in self.reached[position + 1] if other != bound]
+                    advanced |= len(others) == len(self.reached[position + 1])
                     self.reached[position + 1] = [bound, *others][:_BINDINGS_KEPT]
-                    advanced = True
         return advanced
 
 

@@ -20,11 +20,14 @@ def essentials(trail: Trail, roles: Sequence[Entity]) -> list[Atom]:
     """The steps that worked, less those that only searched or made way for another. The last one always counts."""
     worked = [moment for moment in trail.moments if not moment.failed]
     probes = trail.travel | {moment.act.template for moment in worked if moment.revealed and len(moment.act.args) < 2}
-    handled = {moment.act.args[0] for moment in worked if len(moment.act.args) > 1}
-    made_way = {moment.enabler for moment in worked if moment.enabler and _makes_way(moment.enabler.act, moment.act)}
+    gates = {m.enabler.act.template for m in worked if m.revealed and m.enabler and _is_gate(m.enabler.act, m.act)}
+    handled = {moment.thing for moment in worked if len(moment.act.args) > 1}
+    made_way = {moment.enabler for moment in worked if moment.enabler and _makes_way(moment.enabler.act, moment)}
+
+    searching = probes | gates
 
     def matters(moment: Moment) -> bool:
-        if moment.act.template not in probes:
+        if moment.act.template not in searching:
             return moment not in made_way
         if not moment.act.args or (role := role_of(moment.act.args[0], roles)) < 0:
             return False
@@ -34,9 +37,14 @@ def essentials(trail: Trail, roles: Sequence[Entity]) -> list[Atom]:
     return [*acts, *[_ending(moment, roles) for moment in worked[-1:]]][-_ROUTE_STEPS:]
 
 
-def _makes_way(step: Atom, then: Atom) -> bool:
-    """Whether a step only concerned where another happens, not what it acts on."""
-    return bool(then.args) and set(step.args) <= set(then.args[1:]) - {then.args[0]}
+def _is_gate(step: Atom, then: Atom) -> bool:
+    """Whether a step made a look at the same thing possible."""
+    return bool(step.args) and step.args[-1:] == then.args
+
+
+def _makes_way(step: Atom, then: Moment) -> bool:
+    """Whether a step only concerned where another happens, not what that acts on."""
+    return then.thing is not None and set(step.args) <= set(then.act.args) - {then.thing}
 
 
 def _ending(moment: Moment, roles: Sequence[Entity]) -> Atom:

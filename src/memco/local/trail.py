@@ -25,6 +25,8 @@ class Moment(Struct, eq=False):
     """The step that made this one available."""
     previous: "Moment | None" = None
     """The last step before it that worked."""
+    thing: Entity | None = None
+    """What it acts on, as against where or with what."""
     reply: int = 0
     on_topic: bool = False
     shown: tuple[Entity, ...] = ()
@@ -55,6 +57,7 @@ class Trail:
         self.travel: set[str] = set()
         """The templates that lead from one place to another."""
         self.place = START_PLACE
+        self._handled: set[Entity] = set()
         percept = reading.percept(opening.observation, opening.actions, None)
         self.offers = percept.offers
         self._opening_offers = percept.offers or {}
@@ -84,6 +87,7 @@ class Trail:
             self.place = self._locate(percept.heading)
         moment.destination = self.place
         moment.revealed = self._notice(percept.entities, gained, moment)
+        moment.thing = self._acted_on(moment)
         moment.reply = 1 + crc32("\n".join([fact.template for fact in percept.facts]).encode()) % _REPLY_CLASSES
         moment.on_topic = any(fact.args for fact in percept.facts)
         moment.changed = shifted or bool(moment.revealed) or (event.reward or 0) > 0
@@ -96,6 +100,14 @@ class Trail:
 
     def in_view(self) -> set[Entity]:
         return {arg for offer in self.offers or () for arg in offer.args}
+
+    def _acted_on(self, moment: Moment) -> Entity | None:
+        """Word order cannot say. It is what was handled before, or else what had to be found, or else the first."""
+        handled, found_by = self._handled, self.found_by
+        thing = max(moment.act.args, key=lambda arg: (arg in handled, found_by[arg] is not None), default=None)
+        if thing and not moment.revealed and (len(moment.act.args) > 1 or found_by[thing]):
+            handled.add(thing)
+        return thing
 
     def _locate(self, heading: str) -> str:
         """A place is known by its heading and its exits. The start had no heading, so its things stand in for one."""

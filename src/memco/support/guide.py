@@ -51,7 +51,7 @@ class Guide:
         if moment.failed:
             self._letdowns += moment.act == suggested
         elif sum([pursuit.follow(moment, self._trail.offers) for pursuit in self._pursuits]):
-            self._planner.handled.update(moment.act.args[:1])
+            self._planner.handled.update(filter(None, [moment.thing]))
             self._situation.note_progress()
 
     def advise(self) -> Advice:
@@ -107,7 +107,7 @@ class Guide:
 
     def _is_guessing(self, plan: Plan) -> bool:
         """Whether the workflow acts on one of several things, and neither it nor the goal says which."""
-        objects = {step.slots[0] for step in plan.pursuit.steps if step.slots and step.slots[0].kind}
+        objects = {step.slots[0] for step in plan.pursuit.steps if step.slots and step.slots[0].kind and not step.roles}
         return any(len(self._binder.candidates(slot, {})) > 1 for slot in objects)
 
     def _is_strange(self, role: Entity) -> bool:

@@ -137,8 +137,11 @@ class TextReading:
         self._acts[action] = act
         return act
 
-    def _fit(self, each: Command, match: Match) -> tuple[bool, int, Match]:
-        return all(self._is_attested(each.words[start:end]) for start, end in match.spans), match.episodes, match
+    def _fit(self, each: Command, match: Match) -> tuple[bool, bool, int, Match]:
+        """A slot should not swallow a word in front of a known name, and should hold something that has been seen."""
+        names, known = [each.words[start:end] for start, end in match.spans], self._entities
+        tight = all(name in known or name[1:] not in known for name in names)
+        return tight, all(map(self._is_attested, names)), match.episodes, match
 
     def _is_attested(self, name: Words) -> bool:
         """Whether these words are a known name or kind, or follow each other in the last observation."""

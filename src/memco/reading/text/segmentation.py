@@ -33,10 +33,6 @@ class Segmentation:
     """`names` maps each name to whether it has a kind; a value, such as a typed password, has none."""
 
     def __init__(self, episode: StoredEpisode) -> None:
-        self.templates: set[str] = set()
-        self.names: dict[Words, bool] = {}
-        self.openers: set[str] = set()
-        self.closers: set[str] = set()
         self._uses = uses(episode)
         self._mentions = mentions(episode, {word for each in self._uses for word in each.words})
         siblings: dict[str, list[set[str]]] = defaultdict(list)
@@ -46,11 +42,34 @@ class Segmentation:
         self._common = {verb: set.intersection(*group) for verb, group in siblings.items()}
         asked = set(filter(has_digit, fold(goal_words(episode.goal))))
         self._counting = {verb for verb, group in siblings.items() if any(asked & words for words in group)}
-        self._known = Templates()
-        self._endings: set[str] = set()  # the last words of names that have several
-        self._run()
+        self._run(set())
+        # Commands are read in order, so later ones may show that earlier ones were misread.
+        joints, broader = self._joints(), self._broader_templates()
+        if joints or broader:
+            self._mentions = {name: each for name, each in self._mentions.items() if name[0] not in joints}
+            self._run(set() if joints else broader)
 
-    def _run(self) -> None:
+    def _broader_templates(self) -> set[str]:
+        """Templates with a slot where another has kept a name as wording."""
+        matches = [(slots, match) for words, slots in self._examples for match in self._known.match(words)]
+        return {match.template for slots, match in matches if len(match.spans) > slots}
+
+    def _joints(self) -> set[str]:
+        """Words of a template that were taken for the start of a name, like the "to" of "open door to hall"."""
+        suspects = {name[0] for name in self.names if self.names.get(name[1:]) and not has_digit(name[1])}
+        verbs = {(word, each.words[0]) for each in self._uses for word in suspects.intersection(each.words)}
+        return suspects - {word for word, verb in verbs if word not in self._common.get(verb, (word,))}
+
+    def _run(self, templates: set[str]) -> None:
+        self.templates: set[str] = set()
+        self.names: dict[Words, bool] = {}
+        self.openers: set[str] = set()
+        self.closers: set[str] = set()
+        self._known = Templates()
+        for template in templates:
+            self._known.add(template)
+        self._examples: list[tuple[Words, int]] = []  # for each template, a command and its number of slots
+        self._endings: set[str] = set()  # the last words of names that have several
         doubtful: list[tuple[Command, list[Span]]] = []
         for each in sorted(self._uses, key=lambda c: (not self._uses[c].listed, self._uses[c].time, len(c.words))):
             spans, certain = self._segment(each)
@@ -72,11 +91,12 @@ class Segmentation:
             return [], False
         use = self._uses[each]
         matches = sorted(self._known.match(each.words), key=lambda match: (-len(match.spans), match))
+        matches = [match for match in matches if len(match.spans) == len(matches[0].spans) or not use.listed]
         for match in matches:
-            if all(self._is_mentioned(each.words[start:end], use.time) for start, end in match.spans):
+            if all(self._may_fill(each.words[start:end], use) for start, end in match.spans):
                 return list(match.spans), True
         spans = self._mentioned_spans(each, use)
-        if matches and len(matches[0].spans) >= len(spans) and not (spans and _is_plain(each, spans)):
+        if matches and len(matches[0].spans) >= len(spans) + bool(spans and _is_plain(each, spans)):
             return list(matches[0].spans), True
         if use.listed:
             return self._with_varying_spans(each, spans), True
@@ -87,11 +107,12 @@ class Segmentation:
         if (template := each.template(spans)) not in self.templates:
             self.templates.add(template)
             self._known.add(template)
+            self._examples.append((each.words, len(spans)))
         use = self._uses[each]
         for start, end in spans:
             if self.names.get(name := each.words[start:end]):
                 continue
-            mentioned = self._is_mentioned(name, use.time)
+            mentioned = self._is_mentioned(name, use.time) and not self._is_fragment(name)
             proper = start > 0 and each.is_proper((start, end)) and not any(map(has_digit, name))
             self.names[name] = (mentioned or use.listed) and not proper and not is_address(name)
             if self.names[name] and mentioned:
@@ -104,17 +125,30 @@ class Segmentation:
         mention = self._mentions.get(name)
         return mention is not None and mention.time <= time
 
+    def _may_fill(self, name: Words, use: Use) -> bool:
+        """Whether words can take a known template's slot. The "at" of "look at mug" does not belong in "look {0}"."""
+        if not self._is_mentioned(name, use.time):
+            return False
+        return not self.names.get(name[1:]) or self._strength(name, use) == _ESTABLISHED
+
     def _strength(self, name: Words, use: Use) -> int:
         """How much the observations make these words look like a name, from 0 for not at all."""
         if (mention := self._mentions.get(name)) is None or (mention.time > use.time and not use.listed):
             return 0
-        before, after = mention.before, mention.after
-        leads = self._mentions[name[-1:]].leads_phrase and not mention.ends_phrase
-        framed = before in self.openers and (after in self.closers or not is_word(after)) and not leads
-        if self.names.get(name) or framed:
+        last = self._mentions.get(name[-1:], mention)
+        ends, after = mention.ends_phrase or last.ends_phrase, mention.after
+        if self.names.get(name):
             return _ESTABLISHED
-        is_fragment = self.names.get((before, *name)) or self.names.get((*name, after))
-        return 0 if mention.time > use.time or is_fragment or leads else 1 + mention.ends_phrase
+        if (last.leads_phrase and not ends) or self._is_fragment(name):
+            return 0
+        if mention.before in self.openers and (after in self.closers or not is_word(after)):
+            return _ESTABLISHED
+        return 0 if mention.time > use.time else 1 + ends
+
+    def _is_fragment(self, name: Words) -> bool:
+        """Whether these words were first mentioned as part of a known name, as a number is."""
+        mention = self._mentions[name]
+        return self.names.get((mention.before, *name), False) or self.names.get((*name, mention.after), False)
 
     def _mentioned_spans(self, each: Command, use: Use) -> list[Span]:
         """The strongest mentioned stretches that leave a word of the template between them."""
@@ -157,7 +191,7 @@ class Segmentation:
 
 
 def _with_values(each: Command, spans: list[Span]) -> list[Span]:
-    """What is typed and does not look like wording is a value, and so is what trails the last name and a joining word."""
+    """What is typed and does not look like wording is a value. So is what trails the last name and one more word."""
     spans = _joined(
         spans, {index for gap in _gaps(each, spans) for index in gap if index and not _is_plain_word(each, index)}
     )
