@@ -15,6 +15,7 @@ from time import perf_counter
 import memco
 from memco.bench.alfworld.data import find_games, list_games
 from memco.bench.alfworld.lessons import OfficialGame
+from memco.bench.play import watch
 
 STEPS = 30
 TIMED_WRITES = 300
@@ -38,17 +39,9 @@ class Clock:
 
 
 def record(team, lesson, clock):
-    game, demonstrator, _ = lesson.begin(0, STEPS)
-    turn = game.reset()
-    episode = team.agent(lesson.domain).episode(game.goal, turn.observation, actions=turn.actions)
-    for _ in range(STEPS):
-        action = demonstrator.act(turn)
-        turn = game.step(action)
-        episode.step(action, turn.observation, actions=turn.actions)
-        if turn.won:
-            break
+    episode, won = watch(lesson, team.agent(lesson.domain), 0, STEPS)
     with clock("finish"):
-        episode.finish(turn.won)
+        episode.finish(won)
 
 
 def play(team, task, clock):

@@ -62,7 +62,7 @@ class Episode:
         self._memory = agent._memory
         self._events: list[Event] = []
         self._finished = False
-        # Until the first step shows what kind of agent this is, each likely reader keeps a guide.
+        # Until a tool call shows what kind of agent this is, each likely reader keeps a guide.
         likely: list[Reader] = [TOOLS, TEXT] if opening.tools else [TEXT, TOOLS] if opening.actions is None else [TEXT]
         readers = [agent.reader] if agent.reader else likely
         self._guides = {reader.name: self._memory.guide(agent.name, reader, opening) for reader in readers}
@@ -125,8 +125,6 @@ class Episode:
                 self._guides = {TOOLS.name: self._guides.get(TOOLS.name) or self._late_tool_guide()}
             for guide in self._guides.values():
                 guide.follow(event)
-            if isinstance(event, Step) and len(self._guides) > 1 and not self._opening.tools:
-                del self._guides[TOOLS.name]
         self._events.append(event)
 
     def _late_tool_guide(self) -> Guide:

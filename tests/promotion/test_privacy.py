@@ -79,3 +79,14 @@ def test_thoughts_never_become_records(team):
         episode.finish(True)
     assert texts(team.records(), "workflow") == ['For "fetch a <A>": take <A>']
     assert leaks(team, "hunch Gunther think") == []
+
+
+@pytest.mark.parametrize("listed", [True, False])
+@pytest.mark.parametrize("answer", ["4821", "ann@x.org", "Bob", "mug_3", "hunter2!"])
+def test_an_answer_typed_on_its_own_is_a_value(team, answer, listed):
+    for _ in range(12):
+        episode = team.agent("a").episode("log in", "Who is there?", actions=[answer, "quit"] if listed else None)
+        episode.step(answer, "Welcome.")
+        episode.finish(True)
+    assert team.agent("a").episode("log in", "Who is there?").advise().action == answer
+    assert leaks(team, answer.rstrip("!"), team.agent("b").episode("log in", "Who is there?")) == []

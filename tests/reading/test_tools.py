@@ -1,3 +1,6 @@
+import pytest
+
+import memco
 from memco import ToolCall
 
 
@@ -28,3 +31,51 @@ def test_another_agent_gets_the_call_without_the_values_and_is_not_sure(team):
     public = repr([advice, team.records(), team.candidates()])
     assert not [secret for secret in ("hunter2", "Zelda", "1700", "Please", "please") if secret in public]
     assert {"failure", "repair", "workflow"} <= {record.kind for record in team.records()}
+
+
+def learn(team, goal, *calls, agent="a", episodes=12):
+    """Episodes in which `{}` in the goal and in the arguments stands for a new value each time."""
+    for number in range(episodes):
+        episode = team.agent(agent).episode(goal.format(f"v{number}"))
+        for call in calls:
+            if isinstance(call, ToolCall):
+                call = ToolCall(call.name, {key: value.format(f"v{number}") for key, value in call.arguments.items()})
+            episode.step(call, "ok")
+        episode.finish(True)
+
+
+@pytest.mark.parametrize("path", ["../notes.txt", ".env", "*.log", "a,b.txt"])
+def test_a_value_comes_out_of_the_goal_whole(team, path):
+    learn(team, "Remove {}.", ToolCall("rm", {"path": "{}"}))
+    advice = team.agent("b").episode(f"Remove {path}.").advise()
+    assert (advice.action, advice.sure) == (ToolCall("rm", {"path": path}), True)
+
+
+def test_is_not_sure_that_several_words_are_one_value(team):
+    learn(team, "Remove {}.", ToolCall("rm", {"path": "{}"}))
+    assert not team.agent("a").episode("Remove old.txt but ask me first.").advise().sure
+
+
+def test_never_advises_a_tool_that_is_not_on_offer(team):
+    learn(team, "Remove {}.", ToolCall("rm", {"path": "{}"}))
+    assert team.agent("a").episode("Remove x.", tools=["ls"]).advise() == memco.Advice()
+
+
+def test_others_wins_do_not_make_it_sure_of_a_value_that_it_used_once(team):
+    learn(team, "close my ticket", ToolCall("close", {"id": "{}"}))
+    learn(team, "close my ticket", ToolCall("close", {"id": "T77"}), agent="b", episodes=1)
+    assert not team.agent("b").episode("close my ticket").advise().sure
+
+
+@pytest.mark.parametrize("query", ["", "select " * 30])
+def test_a_call_with_one_odd_argument_is_still_a_step(team, query):
+    learn(team, "report", ToolCall("sql", {"query": query}), ToolCall("send"))
+    assert team.agent("b").episode("report").advise().action == ToolCall("sql")
+
+
+def test_speech_and_calls_mix(team):
+    learn(team, "help", "One moment", ToolCall("lookup"))
+    episode = team.agent("a").episode("help")
+    assert episode.advise().action == "One moment"
+    episode.step("One moment", "ok")
+    assert episode.advise().action == ToolCall("lookup")

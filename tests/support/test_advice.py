@@ -136,3 +136,27 @@ def test_explore_follows_advice_and_otherwise_draws_by_the_episodes_id(team):
     assert len(set(first)) == 4
     teach(team)
     assert play(team, 0, "open take").explore() == "wash mug 1"
+
+
+def test_is_not_sure_once_following_a_workflow_keeps_ending_in_a_loss(team):
+    teach(team)
+    teach(team, "open take wash", success=False)
+    assert not play(team, 0, "open take").advise().sure
+
+
+def test_an_agents_own_losses_outweigh_the_teams_wins(team):
+    teach(team, episodes=60)
+    teach(team, agent="b", success=False, episodes=4)
+    assert play(team, 0, "open take", agent="new").advise().sure
+    assert not play(team, 0, "open take", agent="b").advise().sure
+
+
+def test_gives_up_when_two_attempts_only_undo_each_other(team):
+    teach(team)
+    takes = ["take mug 1", "take mug 2"]
+    episode = team.agent("a").episode("prepare a mug for sale", "You see mug 1, mug 2.", actions=takes)
+    for _ in range(20):
+        if (action := episode.advise().action) is None:
+            break
+        episode.step(action, f"You {action}.", actions=[take for take in takes if take != action])
+    assert action is None

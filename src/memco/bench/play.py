@@ -7,7 +7,7 @@ from typing import Protocol
 
 from msgspec import Struct
 
-from memco.agent import Agent
+from memco.agent import Agent, Episode
 from memco.bench.choices import Policy
 from memco.bench.game import Demonstrator, Game
 from memco.errors import StoreError
@@ -56,6 +56,14 @@ class Trial(Struct, frozen=True):
 
 
 def demonstrate(lesson: Lesson, agent: Agent, seed: int, steps: int, id: str, at: datetime) -> None:
+    episode, won = watch(lesson, agent, seed, steps, id, at)
+    episode.finish(won)
+
+
+def watch(
+    lesson: Lesson, agent: Agent, seed: int, steps: int, id: str | None = None, at: datetime | None = None
+) -> tuple[Episode, bool]:
+    """A demonstration that is yet to be finished, and whether it won."""
     game, demonstrator, steps = lesson.begin(seed, steps)
     turn = game.reset()
     episode = agent.episode(game.goal, turn.observation, actions=turn.actions, id=id, at=at)
@@ -65,7 +73,7 @@ def demonstrate(lesson: Lesson, agent: Agent, seed: int, steps: int, id: str, at
         episode.step(action, turn.observation, actions=turn.actions)
         if turn.won:
             break
-    episode.finish(turn.won)
+    return episode, turn.won
 
 
 def attempt(task: Task, agent: Agent, policy: Policy, split: str, seed: int, steps: int) -> Trial:

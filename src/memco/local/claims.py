@@ -37,7 +37,10 @@ class Route(Relation, frozen=True):
 
 
 class Workflow(Relation, frozen=True):
-    """These steps reach a goal of this shape. Its votes are read off the routes."""
+    """These steps reach a goal of this shape. Its votes are read off the routes.
+
+    Its `times` are the episodes that followed it until they ended.
+    """
 
     record_kind = "workflow"
     shape: str

@@ -42,7 +42,7 @@ def by_kind(looks: list[Moment]) -> Counter[Claim]:
 def witnessed(trail: Trail, agent: str) -> Iterator[Claim]:
     """A bare word may be a kind or somebody's name. A number, or a second instance, shows it to be a kind."""
     instances = Counter(entity.kind for entity in trail.found_by if not is_private(entity.kind))
-    numbered = {entity.kind for entity in trail.found_by if any(trait[-1].isdigit() for trait in entity.traits)}
+    numbered = {entity.kind for entity in trail.found_by if any(trait[-1:].isdigit() for trait in entity.traits)}
     witness = digest(agent)
     return (Witness(kind, "" if count > 1 or kind in numbered else witness) for kind, count in instances.items())
 

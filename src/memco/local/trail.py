@@ -50,6 +50,7 @@ class Trail:
         self.reading = reading
         self.moments: list[Moment] = []
         self.found_by: dict[Entity, Moment | None] = {}
+        self.names: set[str] = set()
         self.beside: dict[Entity, tuple[Entity, ...]] = {}
         """The entities that each one came with, such as the shelf that a mug was on."""
         self.ways: dict[str, dict[Atom, Way]] = {}
@@ -59,7 +60,7 @@ class Trail:
         self.place = START_PLACE
         self._handled: set[Entity] = set()
         percept = reading.percept(opening.observation, opening.actions, None)
-        self.offers = percept.offers
+        self.offers, self._templates = percept.offers, percept.templates
         self._opening_offers = percept.offers or {}
         self._opening_heading = percept.heading
         self._notice(percept.entities, tuple(self._opening_offers), None)
@@ -76,7 +77,8 @@ class Trail:
         gained = tuple([offer for offer in offers or () if offer not in before] if before else offers or ())
         shifted = bool(gained) or len(offers or ()) != len(before or ())
         listed = before is not None and act in before
-        if [arg.kind for arg in act.args] == [PROSE] and not (shifted or listed or event.error or event.reward):
+        is_prose = isinstance(event.action, str) and [arg.kind for arg in act.args] == [PROSE]
+        if is_prose and not (shifted or listed or event.error or event.reward):
             return None
 
         enabler = self.ways[act.template][act].enabler if listed and act not in self._opening_offers else None
@@ -94,6 +96,9 @@ class Trail:
         moment.failed = event.error or (before is not None and not listed and not moment.changed)
         self.moments.append(moment)
         return moment
+
+    def allows(self, template: str) -> bool:
+        return self._templates is None or template in self._templates
 
     def exits(self) -> list[Atom]:
         return [offer for offer in self.offers or () if offer.template in self.travel]
@@ -145,6 +150,7 @@ class Trail:
         for entity in source:
             found_by.setdefault(entity, None)
         found_by.update(dict.fromkeys(fresh, by))
+        self.names.update([entity.name for entity in (*source, *fresh)])
         if by:
             self.beside.update(fresh)
         return tuple(fresh)

@@ -28,12 +28,15 @@ class _Ingredient(NamedTuple):
 class _Tally:
     support: int = 0
     against: int = 0
+    cut_short: int = 0
+    """Episodes that were lost on one of the steps before the last. They cast no vote, but lower confidence."""
     extras: Counter[_Ingredient] = field(default_factory=Counter)
     """How many of the wins had each step that the workflow lacks."""
 
     def count(self, steps: Steps, route: Route, episodes: int) -> None:
         """A route supports the steps if it won by them, and contradicts them if it went through without winning."""
         if (end := _completion(steps, route.steps)) is None:
+            self.cut_short += episodes if not route.won and _ends_on_a_step(steps, route.steps) else 0
             return
         if route.won and not any(step.roles for step in route.steps[end:]):
             self.support += episodes
@@ -43,7 +46,7 @@ class _Tally:
 
     @property
     def votes(self) -> Votes:
-        return Votes(self.support, self.against)
+        return Votes(self.support, self.against, self.support + self.against + self.cut_short)
 
     @property
     def stands_alone(self) -> bool:
@@ -126,11 +129,21 @@ def _ingredients(steps: Steps) -> frozenset[_Ingredient]:
 @lru_cache(maxsize=1 << 14)
 def _completion(steps: Steps, route: Steps) -> int | None:
     """How much of a route it takes to do these steps."""
+    templates = iter([step.template for step in route])
+    if not all(step.template in templates for step in steps):
+        return None
     progress = Progress(steps, _covers)
     for done, step in enumerate(route, 1):
         if progress.advance(step.template, step.slots) and progress.complete:
             return done
     return None
+
+
+def _ends_on_a_step(steps: Steps, route: Steps) -> bool:
+    if not route or all(step.template != route[-1].template for step in steps):
+        return False
+    progress = Progress(steps, _covers)
+    return [progress.advance(step.template, step.slots) for step in route][-1]
 
 
 def _covers(slot: Slot, thing: Slot) -> bool:

@@ -4,7 +4,7 @@ from memco.local.claims import Claim, Failure, Find, Look, Precondition, Repair,
 from memco.local.pages import Page
 from memco.local.patterns import ANY, Pattern, arity
 from memco.local.workflows import Workflows
-from memco.promotion.wilson import wilson_lower_bound
+from memco.promotion.wilson import lower_bound
 from memco.settings import Settings
 
 
@@ -33,7 +33,7 @@ def objection(claim: Claim, votes: Votes, settings: Settings) -> str | None:
     if settings.admission == "ratio":
         measure, value = "support rate", rate(votes)
     else:
-        measure, value = "bound", wilson_lower_bound(votes.support, votes.against, settings.alpha)
+        measure, value = "bound", lower_bound(votes.support, votes.against, settings.alpha)
     if not votes.support or value < settings.min_bound:
         return f"its {measure}, {value:.3f}, is below {settings.min_bound:g}"
     return None

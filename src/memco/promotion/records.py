@@ -10,7 +10,7 @@ from memco.digests import digest
 from memco.local.claims import Asked, Failure, Find, Precondition, Relation, Repair, Votes, Witness, Workflow
 from memco.local.pages import GLOBAL, Page, PageId
 from memco.local.workflows import Workflows
-from memco.promotion.wilson import wilson_lower_bound
+from memco.promotion.wilson import lower_bound
 from memco.promotion.wording import describe
 
 _COMMON_GOALS = 3  # different goals that must share a wording before a global record may show it
@@ -49,7 +49,7 @@ def record(page_id: PageId, page: Page, general: Page, claim: Relation, votes: V
         text=describe(claim, hidden, hide_goal=own_goal),
         support=votes.support,
         against=votes.against,
-        bound=wilson_lower_bound(votes.support, votes.against, alpha),
+        bound=lower_bound(votes.support, votes.against, alpha),
         scope="global" if shared else "local",
     )
 

@@ -68,13 +68,15 @@ class Percept(Struct, frozen=True):
     """What one observation shows.
 
     `facts` are what it says about the last action, `heading` names the spot where the agent stands, and `offers` maps
-    each available action to the form in which the environment listed it.
+    each available action to the form in which the environment listed it. An opening that lists no actions may still say
+    which `templates` the episode can use.
     """
 
     entities: tuple[Entity, ...] = ()
     facts: tuple[Atom, ...] = ()
     heading: str = ""
     offers: Mapping[Atom, Action] | None = None
+    templates: frozenset[str] | None = None
 
 
 class Rule(Struct, frozen=True, array_like=True, cache_hash=True, tag=True):

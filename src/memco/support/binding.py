@@ -28,7 +28,7 @@ class Binder:
         if entity.kind != slot.kind:
             return False
         # A remembered name holds only where there is something of that name.
-        return slot.name in ("", entity.name) or all(other.name != slot.name for other in self._trail.found_by)
+        return slot.name in ("", entity.name) or slot.name not in self._trail.names
 
     def label(self, slot: Slot, bound: Bindings) -> str:
         """What to call a slot in advice, without passing on a word that is another agent's own."""

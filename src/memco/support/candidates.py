@@ -5,8 +5,8 @@ from enum import IntEnum
 from itertools import chain, islice
 from typing import NamedTuple
 
-from memco.local.claims import Case, Failure, Find, Precondition, Reflection, Relation, Repair, Spot
-from memco.local.patterns import spell
+from memco.local.claims import Failure, Find, Precondition, Reflection, Relation, Repair, Spot
+from memco.local.patterns import SIGHTING, spell
 from memco.reading.forms import Atom, Entity
 from memco.support.binding import Binder
 from memco.support.knowledge import Known
@@ -41,7 +41,7 @@ def from_plan(plan: Plan, binder: Binder) -> Iterator[Candidate]:
     proposal = plan.proposal
     ahead = plan.pursuit.steps[plan.position :][:_STEPS_SHOWN]
     steps = [spell(step.template, [binder.label(slot, plan.bound) for slot in step.slots]) for step in ahead]
-    if proposal and proposal.seeking and not steps[0].startswith("find "):
+    if proposal and proposal.seeking and ahead[0].template != SIGHTING:
         steps.insert(0, f"find {proposal.seeking}")
     elif proposal and (step := proposal.towards or proposal.act).template == ahead[0].template:
         steps[0] = step.text
@@ -72,15 +72,15 @@ def from_setbacks(situation: Situation, planner: Planner) -> Iterator[Candidate]
     yield from islice(warnings, _WARNINGS)
 
 
-def from_cases(situation: Situation, goal: str, roles: tuple[Entity, ...]) -> Iterator[Candidate]:
+def from_cases(situation: Situation, roles: tuple[Entity, ...]) -> Iterator[Candidate]:
     """What won this very task before, while its next step is on offer."""
-    if cases := situation.knowledge.about(Case, goal, situation.knowledge.task):
+    if case := situation.knowledge.best_case():
         done = (moment.act.text for moment in situation.trail.moments if not moment.failed)
-        acts = cases[0].claim.acts
+        acts = case.claim.acts
         ahead = acts[next((at for at, act in enumerate(acts) if act not in done), len(acts)) :]
         if ahead and (act := _offered(ahead[0], situation)):
             line = f"Won here before by: {'; '.join(ahead[:_STEPS_SHOWN])}"
-            yield Candidate(cases[0], Section.WORKFLOW, line, roles, act, present=True, due=False)
+            yield Candidate(case, Section.WORKFLOW, line, roles, act, present=True, due=False)
 
 
 def _reasons(proposal: Proposal, *, due: bool) -> Iterator[Candidate]:

@@ -1,11 +1,12 @@
 """What one agent may draw on: its own pages and the global ones, behind their gates."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
 from msgspec import Struct
 
-from memco.local.claims import Claim, Relation, Votes, Witness, Workflow
+from memco.local.claims import Case, Claim, Relation, Votes, Witness, Workflow
 from memco.local.pages import GENERAL, GLOBAL, Page, PageId, goal_topic, scene_topic, task_topic
 from memco.local.workflows import Workflows
 from memco.promotion.admission import evidence, objection, rate
@@ -50,6 +51,19 @@ class _Syntax:
             self.grammar.learn(claim, votes.support)
 
 
+class _BestCase:
+    """A task's commonest case, and of those the shortest."""
+
+    def __init__(self) -> None:
+        self.case: Case | None = None
+        self._wins: Counter[Case] = Counter()
+
+    def count(self, claim: Claim, votes: Votes) -> None:
+        if isinstance(claim, Case):
+            self._wins[claim] += votes.support
+            self.case = min(claim, self.case or claim, key=lambda case: (-self._wins[case], len(case.acts), case.acts))
+
+
 class Knowledge:
     """Pages are loaded as an episode begins. A scope that is switched off reads as empty."""
 
@@ -83,6 +97,14 @@ class Knowledge:
             for workflow, votes in source.page.view(Workflows).current().items()
             if self._passes(source, workflow, votes)
         ]
+
+    def own_votes(self, workflow: Workflow) -> Votes:
+        """How a workflow has fared for this agent, even if too badly to be one of its records."""
+        return self._goals[workflow.shape][0].page.view(Workflows).votes(workflow)
+
+    def best_case(self) -> Known[Case] | None:
+        case = self.task.page.view(_BestCase).case
+        return None if case is None else Known(self.task, case, self.task.page[case])
 
     def about(self, kind: type[RelationType], first_field: str, *sources: Source) -> list[Known[RelationType]]:
         """The usable relations of a type, the best attested first."""

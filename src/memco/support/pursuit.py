@@ -6,7 +6,7 @@ from memco.local.claims import Workflow
 from memco.local.patterns import SIGHTING, Progress
 from memco.local.trail import Moment
 from memco.promotion.abstraction import anonymous
-from memco.promotion.wilson import wilson_lower_bound
+from memco.promotion.wilson import lower_bound
 from memco.reading.forms import Atom
 from memco.support.binding import Binder, Bindings
 from memco.support.knowledge import Known
@@ -21,7 +21,7 @@ def best_workflows(found: list[Known[Workflow]]) -> list[list[Known[Workflow]]]:
     paired = {pair[-1].claim.steps for pair in pairs if pair[-1].is_global}
 
     def rank(versions: list[Known[Workflow]]) -> tuple[object, ...]:
-        bounds, steps = [wilson_lower_bound(*known.votes[:2]) for known in versions], versions[0].claim.steps
+        bounds, steps = [lower_bound(*known.votes[:2]) for known in versions], versions[0].claim.steps
         detail = sum(bool(slot.kind) + bool(slot.name) for step in steps for slot in step.slots)
         return -max(bounds), -bounds[0], len(steps), -detail, steps
 

@@ -57,7 +57,7 @@ class Situation:
         """With no list to consult, an action is taken to be available wherever it has worked before."""
         if self.trail.offers is not None:
             return act in self.trail.offers
-        if self._latest.get(act.template) == act:
+        if self._latest.get(act.template) == act or not self.trail.allows(act.template):
             return False
         pooled, sequel = self.knowledge.pooled, sequel_claim(act, self.last_worked)
         if sequel.after and pooled[sequel].support:

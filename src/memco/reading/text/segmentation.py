@@ -26,6 +26,7 @@ from memco.reading.text.words import (
 _ESTABLISHED = 3  # the strength of a known name, and of words that stand where known names stand
 _COMMAND_WORDS = 24  # anything longer is a thought or a message
 _TEMPLATE_WORDS = 5  # and so is a typed command with more words than this around its names
+_PARTICLE = 4  # letters in the "up" of "pick up"; a longer word after the verb may be a value
 _JOINING_WORDS = 2  # "go to", "out of": a longer stretch of a typed command may hold a value
 
 
@@ -42,6 +43,7 @@ class Segmentation:
         self._common = {verb: set.intersection(*group) for verb, group in siblings.items()}
         asked = set(filter(has_digit, fold(goal_words(episode.goal))))
         self._counting = {verb for verb, group in siblings.items() if any(asked & words for words in group)}
+        self._capitalises = any(len(each.words) > 1 and each.text[0].isupper() for each in self._uses)
         self._run(set())
         # Commands are read in order, so later ones may show that earlier ones were misread.
         joints, broader = self._joints(), self._broader_templates()
@@ -90,6 +92,8 @@ class Segmentation:
         if len(each.words) > _COMMAND_WORDS:
             return [], False
         use = self._uses[each]
+        if sum(map(is_word, each.words)) == 1 and each.tail():
+            return [], self._capitalises and each.words[0].isalpha()
         matches = sorted(self._known.match(each.words), key=lambda match: (-len(match.spans), match))
         matches = [match for match in matches if len(match.spans) == len(matches[0].spans) or not use.listed]
         for match in matches:
@@ -230,5 +234,11 @@ def _is_sentence(each: Command, spans: list[Span]) -> bool:
 
 
 def _is_terse(each: Command, spans: list[Span]) -> bool:
-    *joints, end = [sum(is_word(each.words[index]) for index in gap) for gap in _gaps(each, spans)]
-    return max(joints) <= _JOINING_WORDS and not end and not _is_sentence(each, spans)
+    """Whether one use of a typed command is enough to tell its wording from a value."""
+    lead, *joints, end = [
+        [word for word in each.words[gap.start : gap.stop] if is_word(word)] for gap in _gaps(each, spans)
+    ]
+    short = all(len(words) <= _JOINING_WORDS for words in (lead, *joints)) and all(
+        len(word) <= _PARTICLE for word in lead[1:]
+    )
+    return short and not end and not _is_sentence(each, spans)

@@ -44,9 +44,10 @@ class Templates:
                 found += [Match(template, spans, count) for template, count in node._ending.items()]
                 continue
             if slot := node._next.get(_SLOT):
-                for end in range(at + 1, min(at + NAME_WORDS, size) + 1):
-                    if not is_word(words[end - 1]):
-                        break
+                reach = at
+                while reach < min(at + NAME_WORDS, size) and is_word(words[reach]):
+                    reach += 1
+                for end in range(reach, at, -1):  # the shortest goes on last, so it is tried first
                     if end == size or words[end] in slot._next or _SLOT in slot._next:
                         stack.append((slot, end, (*spans, (at, end))))
             if child := node._next.get(words[at]):

@@ -48,9 +48,18 @@ class Command(NamedTuple):
         return "".join(pieces) + literal(self.text[done:])
 
     def tail(self) -> list[Span]:
-        """Everything after the first word, less enclosing punctuation: the argument of a command we cannot parse."""
+        """The argument of a command that we cannot parse: all after its verb, or all of it if it has no verb."""
         found = [index for index, word in enumerate(self.words) if is_word(word)]
+        if found and not self._is_verb(found[0], alone=len(found) == 1):
+            return [(found[0], found[-1] + 1)]
         return [(found[1], found[-1] + 1)] if len(found) > 1 else []
+
+    def _is_verb(self, index: int, *, alone: bool) -> bool:
+        """A code, an address or a capitalised word on its own may be an answer that was typed."""
+        word = self.words[index]
+        return not (
+            has_digit(word) or is_address((word.lstrip("/"),)) or (alone and self.is_proper((index, index + 1)))
+        )
 
     def is_proper(self, span: Span) -> bool:
         """Whether a capital sets this span apart, as it does a person's name."""
