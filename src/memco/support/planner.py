@@ -92,23 +92,21 @@ class Planner:
             if proposal := self._attempt(act, _CHAIN) or self._reach(act, _CHAIN):
                 return proposal
             acts.append(act)
-        # No record says how to get further, but the step itself may work all the same.
-        offers, situation = self._trail.offers, self._situation
-        for act in acts:
-            if (
-                (offers is None or act in offers)
-                and act not in situation.just_failed
-                and situation.is_worth_trying(act)
-            ):
-                return Proposal(act)
-        for act in filter(situation.just_failed.__contains__, acts) if offers is None else ():
-            for known in self._needs(act):
-                for need in self._instances(known.claim.step, act):
-                    if not situation.attempts(need):
-                        return Proposal(need, (known,), act)
         missing = [slot for slot in step.slots if slot != ANY and slot not in bound]
-        missing.sort(key=lambda slot: bool(self._binder.candidates(slot, bound)))
-        return self._seek(missing[0]) if missing else None
+        wanted = min(missing, key=lambda slot: bool(self._binder.candidates(slot, bound)), default=None)
+        return next(self._last_resorts(acts), None) or (self._seek(wanted) if wanted else None)
+
+    def _last_resorts(self, acts: list[Atom]) -> Iterator[Proposal]:
+        """No record says how to get further. The step may work all the same, or with no list, so may what it needs."""
+        situation, offers = self._situation, self._trail.offers
+        for act in acts:
+            untried = act not in situation.just_failed and situation.is_worth_trying(act)
+            if untried and (offers is None or act in offers):
+                yield Proposal(act)
+        for act in acts:
+            for known in self._needs(act) if offers is None and act in situation.just_failed else ():
+                needs = self._instances(known.claim.step, act)
+                yield from (Proposal(need, (known,), act) for need in needs if not situation.attempts(need))
 
     def _attempt(self, act: Atom, depth: int) -> Proposal | None:
         """The action if it can be taken now, or its repair if it is known to fail."""
@@ -175,7 +173,8 @@ class Planner:
         return places - {trail.place}, [s for s in steps if s not in pointless and s.template in self._search.probes]
 
     def _seek(self, slot: Slot) -> Proposal | None:
-        target, name = self._binder.roles[slot.role].kind if slot.role >= 0 else slot.kind, self._binder.label(slot, {})
+        target = self._binder.roles[slot.role].kind if slot.role >= 0 else slot.kind
+        name = self._binder.label(slot, {})
         for look in self._search.ranked(target, slot.role)[:_LOOKS]:
             if proposal := self._attempt(look, _CHAIN) or self._reach(look, _CHAIN):
                 spots = self._knowledge.lookup(Spot(target, look.text), self._knowledge.scene)

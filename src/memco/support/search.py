@@ -13,7 +13,7 @@ from memco.reading.forms import Atom
 from memco.support.situation import Situation
 
 # Each estimate leans on a wider one, as if that were this many observations. They were chosen on held-out training
-# scenes, where halving or doubling any of them moves the mean by under a tenth of a step.
+# scenes, where the optimum is flat.
 _KIND_LEAN = 2  # what an action shows on a kind of thing, on what it shows on any
 _SHARE_LEAN = 10  # the target's share of what a kind of thing holds, on its share of everything
 _OWN_LEAN = 40  # an agent's own figures, on the team's
