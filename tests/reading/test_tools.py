@@ -44,11 +44,11 @@ def learn(team, goal, *calls, agent="a", episodes=12):
         episode.finish(True)
 
 
-@pytest.mark.parametrize("path", ["../notes.txt", ".env", "*.log", "a,b.txt"])
-def test_a_value_comes_out_of_the_goal_whole(team, path):
+@pytest.mark.parametrize("file", ["../notes.txt", ".env", "*.log", "a,b.txt"])
+def test_a_value_comes_out_of_the_goal_whole(team, file):
     learn(team, "Remove {}.", ToolCall("rm", {"path": "{}"}))
-    advice = team.agent("b").episode(f"Remove {path}.").advise()
-    assert (advice.action, advice.sure) == (ToolCall("rm", {"path": path}), True)
+    advice = team.agent("b").episode(f"Remove {file}.").advise()
+    assert (advice.action, advice.sure) == (ToolCall("rm", {"path": file}), True)
 
 
 def test_is_not_sure_that_several_words_are_one_value(team):

@@ -1,6 +1,7 @@
 """Fetch and unpack the official games so that a folder appears whole or not at all."""
 
 import http.client
+import io
 import lzma
 import tarfile
 import tempfile
@@ -49,7 +50,13 @@ def unpack(archive: Path, folder: Path) -> None:
     with _staged(folder, str(archive)) as stage, Console(stderr=True).status(f"Unpacking {archive.name}"):
         try:
             with tarfile.open(archive) as games:
-                games.extractall(stage, filter="data")
+                for member in filter(tarfile.TarInfo.isfile, games):
+                    # Without links, a name is the only way out. tarfile's own filters need Python 3.11.4.
+                    if not (target := (stage / member.name).resolve()).is_relative_to(stage.resolve()):
+                        raise tarfile.TarError(f"{member.name!r} would land outside the folder")
+                    target.parent.mkdir(parents=True, exist_ok=True)
+                    with games.extractfile(member) or io.BytesIO() as content:
+                        target.write_bytes(content.read())
         except _DAMAGED as error:
             raise InputError(f"cannot unpack {archive}: {error}") from error
 
