@@ -5,6 +5,7 @@ import io
 import lzma
 import tarfile
 import tempfile
+import urllib.error
 import urllib.request
 import zipfile
 import zlib
@@ -39,6 +40,8 @@ def download(url: str, folder: Path) -> None:
                 # zipfile keeps every member under the target, and writes no links.
                 games.extractall(stage)
         except (OSError, http.client.HTTPException, *_DAMAGED) as error:
+            if isinstance(error, urllib.error.HTTPError):
+                error.close()  # it is also an open response
             raise MemcoError(
                 f"cannot download the ALFWorld games from {url}: {error}. "
                 "If you have them, name their folder with --data or ALFWORLD_DATA."
