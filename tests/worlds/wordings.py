@@ -395,3 +395,9 @@ class Kiln(World):
             f"set timer to {self.need['timer']}",
             "ignite",
         ]
+
+
+class UnflaggedDba(Dba):
+    """The caller cannot tell which replies are errors."""
+
+    signals = False

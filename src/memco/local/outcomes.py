@@ -47,9 +47,14 @@ def _stalled(moments: Sequence[Moment]) -> set[tuple[str, int]]:
 
 
 def _is_second_try(stretch: Sequence[Moment]) -> bool:
-    """With no list to show what changed: a retry follows work on the same thing, or comes soon. A revisit does not."""
+    """With no list to show what changed: a retry follows work on the same thing, or comes soon. A revisit does not.
+
+    If the first reply named something new, the steps in between must have dealt with that and nothing else.
+    """
     act, between = stretch[0].act, [moment.act for moment in stretch[1:-1]]
     soon = len(between) <= _SOON and all(step.template != act.template for step in between)
+    if revealed := set(stretch[0].revealed):
+        return soon and bool(between) and all(step.args and revealed.issuperset(step.args) for step in between)
     return bool(between) and (soon or not set(act.args).isdisjoint(between[-1].args))
 
 
@@ -60,7 +65,7 @@ def _ignored(moments: Sequence[Moment]) -> set[tuple[str, int]]:
     for moment in moments:
         if moment.act.args and not moment.on_topic:
             stock[moment.reply].add(moment.act.template)
-    effective = {moment.reply for moment in moments if moment.changed and not moment.failed}
+    effective = {moment.reply for moment in moments if (moment.changed or moment.revealed) and not moment.failed}
     return {
         (template, reply)
         for reply, templates in stock.items()

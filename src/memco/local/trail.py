@@ -92,7 +92,8 @@ class Trail:
         moment.thing = self._acted_on(moment)
         moment.reply = 1 + crc32("\n".join([fact.template for fact in percept.facts]).encode()) % _REPLY_CLASSES
         moment.on_topic = any(fact.args for fact in percept.facts)
-        moment.changed = shifted or bool(moment.revealed) or (event.reward or 0) > 0
+        # With no list, a new name proves nothing: an error may name its cause.
+        moment.changed = shifted or (offers is not None and bool(moment.revealed)) or (event.reward or 0) > 0
         moment.failed = event.error or (before is not None and not listed and not moment.changed)
         self.moments.append(moment)
         return moment

@@ -87,4 +87,5 @@ class Situation:
             return support > against
         # A new reply that ignores the action's entities, where none that worked ever has.
         has_worked = pooled[Failure(template)].against > 0
-        return has_worked and bool(moment.act.args) and not moment.on_topic and not pooled[Refusal(template, 0)].against
+        ignored = bool(moment.act.args) and not moment.on_topic and not moment.revealed
+        return has_worked and ignored and not pooled[Refusal(template, 0)].against
