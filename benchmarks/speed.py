@@ -15,7 +15,7 @@ from time import perf_counter
 import memco
 from memco.bench.alfworld.data import find_games, list_games
 from memco.bench.alfworld.lessons import OfficialGame
-from memco.bench.play import watch
+from memco.bench.teaching import watch
 
 STEPS = 30
 TIMED_WRITES = 300

@@ -15,3 +15,7 @@ class ConflictError(MemcoError):
 
 class StoreError(MemcoError):
     """The store cannot be opened, read or written."""
+
+
+class ModelError(MemcoError):
+    """A benchmark's model cannot be asked. The run stops, and nothing is scored as lost."""

@@ -1,5 +1,6 @@
 """The settings of the one pipeline. They change what is admitted and advised, never what is stored."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
@@ -7,6 +8,8 @@ from memco.errors import InputError
 
 Facet = Literal["state", "phase", "goal"]
 Admission = Literal["wilson", "ratio"]
+Selection = Literal["adaptive", "fixed"]
+Similarity = Callable[[str, Sequence[str]], Sequence[float]]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,6 +30,10 @@ class Settings:
     """`ratio` compares the plain support rate with λ."""
     facets: tuple[Facet, ...] = get_args(Facet)
     """The facets that rank records."""
+    similarity: Similarity | None = None
+    """Ranks records in place of the facets: from a query and the records' lines to a score from 0 to 1 for each."""
+    selection: Selection = "adaptive"
+    """`fixed` shows `max_entries` records from each memory, whether or not they apply, and past the token budget."""
 
     def __post_init__(self) -> None:
         for name, valid, expected in [
@@ -36,6 +43,8 @@ class Settings:
             ("token_budget", isinstance(self.token_budget, int) and self.token_budget >= 0, "a whole number from 0"),
             ("max_entries", isinstance(self.max_entries, int) and self.max_entries >= 1, "a whole number from 1"),
             ("admission", self.admission in get_args(Admission), f"one of {get_args(Admission)}"),
+            ("selection", self.selection in get_args(Selection), f"one of {get_args(Selection)}"),
+            ("similarity", self.similarity is None or callable(self.similarity), "a function or None"),
             ("use_local", isinstance(self.use_local, bool), "True or False"),
             ("use_global", isinstance(self.use_global, bool), "True or False"),
             ("facets", _are_facets(self.facets), f"a tuple drawn from {get_args(Facet)}"),

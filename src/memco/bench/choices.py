@@ -2,11 +2,40 @@
 
 from enum import StrEnum
 
+MEMORY, RANDOM = "memory", "random"
+"""The policies that need no model. `memory` follows the advice, and acts at random when there is none."""
 
-class Policy(StrEnum):
-    MEMORY = "memory"
-    """Follow the advice, and act at random when there is none."""
-    RANDOM = "random"
+
+class Arm(StrEnum):
+    """How a model and memory work together."""
+
+    ALONE = "alone"
+    ADVICE = "advice"
+    MEMORY_FIRST = "memory-first"
+
+
+class BaselineName(StrEnum):
+    ICL = "icl"
+    RETRIEVAL = "retrieval"
+    G_MEMORY = "g-memory"
+    A_MEM = "a-mem"
+    MEMRL = "memrl"
+    MEMSKILL = "memskill"
+
+
+class Source(StrEnum):
+    """Who plays the episodes that memory learns from."""
+
+    DEMONSTRATIONS = "demonstrations"
+    OWN = "own"
+
+
+class Constraint(StrEnum):
+    """How replies are held to the available actions."""
+
+    NONE = "none"
+    SCHEMA = "schema"
+    GRAMMAR = "grammar"
 
 
 class EngineName(StrEnum):

@@ -2,28 +2,28 @@
 
 from memco.bench.alfworld.lessons import GeneratedRoom
 from memco.bench.alfworld.rooms import ROOMS
-from memco.bench.runner import Experience, Split
-from memco.settings import Settings
+from memco.bench.cases import Case
+from memco.bench.splits import Batch, Experience, Split
 
 DEMONSTRATIONS = 60
 _TRAIN_SCENES = range(6)
 _TEST_SCENES = range(100, 110)
 
-ARMS = {
-    "none": Settings(use_local=False, use_global=False),
-    "local": Settings(use_global=False),
-    "global": Settings(use_local=False),
-    "full": Settings(),
+_MEMORIES = {
+    "none": {"use_local": False, "use_global": False},
+    "local": {"use_global": False},
+    "global": {"use_local": False},
+    "full": {},
 }
 
 
-def splits() -> list[Split]:
+def batches() -> list[Batch]:
     """Every agent plays every task, in scenes that none has seen."""
     lessons = [
         GeneratedRoom(room, _TRAIN_SCENES[number % len(_TRAIN_SCENES)], number)
         for room in ROOMS
         for number in range(DEMONSTRATIONS)
     ]
-    experience = Experience("demo", f"{DEMONSTRATIONS} demonstrations an agent", lambda _: lessons)
     tasks = [GeneratedRoom(room, scene, scene) for room in ROOMS for scene in _TEST_SCENES]
-    return [Split(arm, experience, tasks, ROOMS, merged=True, settings=settings) for arm, settings in ARMS.items()]
+    split = Split("demo", Experience("demo", "demos", lambda _: lessons), tasks, ROOMS, merged=True)
+    return [Batch(Case(name=name, seeds=(41,), settings=settings), split) for name, settings in _MEMORIES.items()]

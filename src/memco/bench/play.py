@@ -1,100 +1,99 @@
-"""Plays single episodes: a demonstration for memory to learn from, or a trial of a policy."""
+"""Plays trials: memory, a model, both or neither choose the actions."""
 
 import random
-from datetime import datetime
-from functools import partial
-from typing import Protocol
+from collections.abc import Iterator
+from contextlib import contextmanager
+from time import perf_counter
+from typing import NamedTuple
 
-from msgspec import Struct
+from msgspec.structs import replace
 
 from memco.agent import Agent, Episode
-from memco.bench.choices import Policy
-from memco.bench.game import Demonstrator, Game
-from memco.errors import StoreError
+from memco.bench.cases import Case
+from memco.bench.choices import Arm
+from memco.bench.game import Example, Game, Turn
+from memco.bench.model.chat import Chat
+from memco.bench.model.react import AFTER_THOUGHT, THINK, React
+from memco.bench.model.replies import Move
+from memco.bench.splits import Task
+from memco.bench.trials import Briefing, LoggedStep, Trial, Usage
+from memco.errors import ModelError, StoreError
 from memco.support.advice import Advice
 
 
-class Task(Protocol):
-    """A game that can be sent to a worker. Its id and domain are for the runner: memory sees neither."""
-
-    @property
-    def id(self) -> str: ...
-
-    @property
-    def domain(self) -> str: ...
-
-    def game(self, seed: int) -> Game: ...
-
-
-class Lesson(Task, Protocol):
-    """A task, and someone to play it."""
-
-    def begin(self, seed: int, steps: int) -> tuple[Game, Demonstrator, int]:
-        """The game, its player, and the most steps that they take."""
-
-
-class LoggedStep(Struct, frozen=True):
-    advice: str
-    sure: bool
-    action: str
-    observation: str
-
-
-class Trial(Struct, frozen=True):
-    """A line of the log. A crash is a failure that used up the step budget."""
-
-    split: str
-    seed: int
+class Assignment(NamedTuple):
     agent: str
-    task: str
-    domain: str
-    goal: str
-    won: bool
-    steps: int
-    log: tuple[LoggedStep, ...]
-    crash: str | None = None
+    task: Task
+    example: Example | None = None
+    briefing: Briefing = Briefing()
 
 
-def demonstrate(lesson: Lesson, agent: Agent, seed: int, steps: int, id: str, at: datetime) -> None:
-    episode, won = watch(lesson, agent, seed, steps, id, at)
-    episode.finish(won)
+class Stopwatch:
+    def __init__(self) -> None:
+        self.seconds = 0.0
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        started = perf_counter()
+        yield
+        self.seconds += perf_counter() - started
 
 
-def watch(
-    lesson: Lesson, agent: Agent, seed: int, steps: int, id: str | None = None, at: datetime | None = None
-) -> tuple[Episode, bool]:
-    """A demonstration that is yet to be finished, and whether it won."""
-    game, demonstrator, steps = lesson.begin(seed, steps)
-    turn = game.reset()
-    episode = agent.episode(game.goal, turn.observation, actions=turn.actions, id=id, at=at)
-    for _ in range(steps):
-        action = demonstrator.act(turn)
-        turn = game.step(action)
-        episode.step(action, turn.observation, actions=turn.actions)
-        if turn.won:
-            break
-    return episode, turn.won
+class Player:
+    """Plays a case's trials for one seed. `chat` is its model, if it has one."""
 
+    def __init__(self, case: Case, seed: int, chat: Chat | None) -> None:
+        self._case, self._seed, self._chat = case, seed, chat
+        self.reading = Stopwatch()
+        """The time spent in memory."""
 
-def attempt(task: Task, agent: Agent, policy: Policy, split: str, seed: int, steps: int) -> Trial:
-    rng = random.Random(f"{seed} {agent.name} {task.id}")
-    log: list[LoggedStep] = []
-    trial = partial(Trial, split, seed, agent.name, task.id, task.domain)
-    goal = ""
-    try:
-        game = task.game(seed)
-        goal = game.goal
-        turn = game.reset()
-        episode = agent.episode(goal, turn.observation, actions=turn.actions) if policy == Policy.MEMORY else None
-        while not turn.won and len(log) < steps:
+    def attempt(self, assignment: Assignment, memory: Agent | None = None) -> Trial:
+        """The caller fills in the trial's split and conditions."""
+        agent, task, example, briefing = assignment
+        trial = Trial("", self._seed, agent, task.id, task.domain, "", False, self._case.steps, (), briefing=briefing)
+        rng, log, chat = random.Random(f"{self._seed} {agent} {task.id}"), list[LoggedStep](), self._chat
+        spent = chat.usage if chat else Usage()
+        try:
+            game = task.game(self._seed)
+            turn = game.reset()
+            trial = replace(trial, goal=game.goal, opening=turn.observation)
+            with self.reading.running():
+                episode = memory.episode(game.goal, turn.observation, actions=turn.actions) if memory else None
+            model = React(chat, example, briefing.text, game.goal, turn.observation) if chat else None
+            while not turn.won and len(log) < self._case.steps:
+                turn = self._step(game, turn, episode, model, rng, log)
+            trial = replace(trial, won=turn.won, steps=len(log))
+        except (StoreError, ModelError):
+            raise  # says nothing about the task, and would spoil every other one
+        except Exception as error:
+            trial = replace(trial, crash=repr(error))
+        return replace(trial, log=tuple(log), usage=chat.usage - spent if chat else spent)
+
+    def _step(
+        self,
+        game: Game,
+        turn: Turn,
+        episode: Episode | None,
+        model: React | None,
+        rng: random.Random,
+        log: list[LoggedStep],
+    ) -> Turn:
+        """A thought costs a step, and reaches neither the game nor memory."""
+        with self.reading.running():
             advice = episode.advise() if episode else Advice()
-            action = advice.action if isinstance(advice.action, str) else rng.choice(turn.actions)
-            turn = game.step(action)
-            log.append(LoggedStep(advice.text, advice.sure, action, turn.observation))
-            if episode:
-                episode.step(action, turn.observation, actions=turn.actions)
-    except StoreError:
-        raise  # says nothing about the task, and would spoil every other one
-    except Exception as error:
-        return trial(goal, False, steps, tuple(log), repr(error))
-    return trial(goal, turn.won, len(log), tuple(log))
+        asked = model is not None and not (advice.sure and self._case.arm == Arm.MEMORY_FIRST)
+        if model and asked:
+            move = model.move(log, turn.actions, advice.text)
+        else:
+            move = Move(advice.action if isinstance(advice.action, str) else rng.choice(turn.actions))
+        if move.is_thought:
+            action, observation = THINK + move.text, AFTER_THOUGHT
+        else:
+            turn = game.step(move.text)
+            action, observation = move.text, turn.observation
+            with self.reading.running():
+                if episode:
+                    episode.step(action, observation, actions=turn.actions)
+        said = (advice.confidence, len(advice.entries), action == advice.action, asked, move.is_thought)
+        log.append(LoggedStep(advice.text, advice.sure, action, observation, *said))
+        return turn

@@ -1,11 +1,12 @@
 """Trials summed up."""
 
 from collections.abc import Sequence
+from functools import cache
 from statistics import fmean
 
 from msgspec import Struct
 
-from memco.bench.play import Trial
+from memco.bench.trials import Trial
 from memco.support.advice import count_tokens
 
 
@@ -15,31 +16,46 @@ class SeedResult(Struct, frozen=True):
 
 
 class Result(Struct, frozen=True):
-    """Means over all seeds' episodes, failures included. `advised` and `sure` are shares of steps."""
+    """Means over all seeds' episodes, failures included."""
 
     experience: str
     episodes: int
     success: float
     steps: float
     crashes: int
+    # Shares of steps:
     advised: float
     sure: float
+    asked: float
+    followed: float
+    # For each step, counting a baseline's briefing at every one:
+    entries: float
     advice_tokens: float
+    # For each episode, by the policy:
+    calls: float
+    prompt_tokens: float
+    reply_tokens: float
     seeds: dict[int, SeedResult]
 
 
 def summarise(trials: Sequence[Trial], experience: str) -> Result:
-    steps = [step for trial in trials for step in trial.log]
-    overall = _means(trials)
+    steps = [(step, trial.briefing) for trial in trials for step in trial.log]
+    overall, tokens = _means(trials), cache(lambda text: count_tokens(text) if text else 0)
     return Result(
         experience=experience,
         episodes=len(trials),
         success=overall.success,
         steps=overall.steps,
         crashes=sum(trial.crash is not None for trial in trials),
-        advised=_mean([bool(step.advice) for step in steps]),
-        sure=_mean([step.sure for step in steps]),
-        advice_tokens=_mean([count_tokens(step.advice) if step.advice else 0 for step in steps]),
+        advised=_mean([bool(step.advice or briefing.text) for step, briefing in steps]),
+        sure=_mean([step.sure for step, _ in steps]),
+        asked=_mean([step.asked for step, _ in steps]),
+        followed=_mean([step.followed for step, _ in steps]),
+        entries=_mean([step.entries + briefing.entries for step, briefing in steps]),
+        advice_tokens=_mean([tokens(step.advice) + tokens(briefing.text) for step, briefing in steps]),
+        calls=_mean([trial.usage.calls for trial in trials]),
+        prompt_tokens=_mean([trial.usage.prompt_tokens for trial in trials]),
+        reply_tokens=_mean([trial.usage.reply_tokens for trial in trials]),
         seeds={seed: _means([t for t in trials if t.seed == seed]) for seed in dict.fromkeys(t.seed for t in trials)},
     )
 

@@ -1,144 +1,181 @@
 """The paper's protocol: one agent a domain gathers experience, memory is frozen, and the agents are tested."""
 
+import random
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
-from contextlib import contextmanager
-from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta
 from functools import partial
-from multiprocessing import get_context
-from pathlib import Path
-from signal import SIG_IGN, SIGINT, signal
+from itertools import zip_longest
+from typing import TypeVar
 
 from memco import team
-from memco.bench.choices import Policy
+from memco.bench import jobs
+from memco.bench.choices import Source
+from memco.bench.extras import require
+from memco.bench.findings import Cell
+from memco.bench.jobs import Done, Setup
 from memco.bench.journal import Journal
-from memco.bench.play import Lesson, Task, Trial, attempt, demonstrate
-from memco.digests import digest
-from memco.errors import MemcoError
-from memco.settings import Settings
+from memco.bench.play import Assignment
+from memco.bench.splits import Batch, Lesson, Task
+from memco.bench.teaching import Replay, episode_id
+from memco.bench.workers import Execute, pool
 
 _CHUNK = 50  # episodes a job: enough to pay for opening the store, and few enough to lose little when stopped
-_FIRST_EPISODE = datetime(2000, 1, 1, tzinfo=UTC)  # fixed times make a run's store reproducible
+_TRAIN = "train"
 
-Job = Callable[[], list[Trial]]
+Item = TypeVar("Item")
+Job = Callable[[], Done]
+Numbered = list[tuple[int, Lesson]]
 Report = Callable[[str, int, int], None]
 """Told of a stage, its jobs done and its jobs in all."""
 
 
-@dataclass(frozen=True)
-class Experience:
-    """What the agents learn from, for each seed. `source` says so in words, to stand beside every figure."""
-
-    name: str
-    source: str
-    lessons: Callable[[int], Sequence[Lesson]]
-
-
-@dataclass(frozen=True)
-class Split:
-    """Each task is played by the agent of its domain or, when `merged`, by every agent."""
-
-    name: str
-    experience: Experience
-    tasks: Sequence[Task]
-    agents: Sequence[str]
-    merged: bool = False
-    settings: Settings = field(default_factory=Settings)
-
-    @property
-    def label(self) -> str:
-        return f"{self.name}_merged" if self.merged else self.name
-
-    def pairings(self) -> list[tuple[str, Task]]:
-        return [(agent, task) for agent in self.agents for task in self.tasks if self.merged or agent == task.domain]
+def run(batches: Sequence[Batch], journal: Journal, workers: int, report: Report) -> list[Cell]:
+    """Plays whatever the journal's folder does not hold yet, and returns a cell for each batch."""
+    for case in (batch.case for batch in batches):
+        if case.has_model:
+            require("openai", f"The policy {case.policy!r}, taken to be a model's name,")
+        if case.is_briefed or case.settings.get("similarity"):
+            require("baselines", f"The case {case.name or case.arm_name!r}")
+    with pool(workers) as execute:
+        runner = _Runner(journal, execute, report)
+        runner.gather(batches)
+        runner.test(batches)
+    return [_cell(batch, journal) for batch in batches]
 
 
-@dataclass(frozen=True)
-class Run:
-    policy: Policy
-    seeds: Sequence[int]
-    steps: int
-    workers: int = 1
+class _Runner:
+    def __init__(self, journal: Journal, execute: Execute, report: Report) -> None:
+        self._journal, self._execute, self._report = journal, execute, report
+        self._briefed: dict[tuple[tuple[str, int], str, str], Assignment] = {}
+
+    def gather(self, batches: Sequence[Batch]) -> None:
+        snapshots = {batch.store(seed): (batch, seed) for batch in batches for seed in batch.case.seeds}
+        watched, played = list[Job](), []
+        for batch, seed in snapshots.values():
+            if batch.case.learns:
+                teaching = self._setup(batch, seed)._replace(
+                    case=batch.case.teacher(),
+                    source=batch.snapshot,
+                    split=_TRAIN,
+                    conditions=f"{_TRAIN} {batch.snapshot}",
+                )
+                with team.open(teaching.store) as memory:
+                    stored = {episode.id for episode in memory.episodes()}
+                lessons = list(enumerate(batch.lessons(seed)))
+                todo = [(number, lesson) for number, lesson in lessons if episode_id(number, lesson) not in stored]
+                if batch.case.experience == Source.OWN:
+                    rounds = [[each for each in turn if episode_id(*each) not in stored] for turn in _rounds(lessons)]
+                    played.append([(batch, teaching, turn) for turn in rounds])
+                else:
+                    watched += [partial(jobs.gather, teaching, chunk) for chunk in _chunks(todo, _CHUNK)]
+        self._do(watched, "Gathering")
+        together = list(zip_longest(*played))
+        for count, turns in enumerate(together, 1):
+            self._play_round([turn for turn in turns if turn and turn[2]])
+            self._report("Playing train games", count, len(together))
+
+    def _play_round(self, turns: Sequence[tuple[Batch, Setup, Numbered]]) -> None:
+        """Each agent plays one game with memory as the last round left it, so no race decides what it knows."""
+        self._do([
+            partial(jobs.play, setup, [_assignment(batch, setup.seed, lesson.domain, lesson)])
+            for batch, setup, lessons in turns
+            for _, lesson in lessons
+            if not self._journal.trial(setup.conditions, setup.seed, lesson.domain, lesson.id)
+        ])  # fmt: skip
+        self._do([
+            partial(jobs.gather, setup, [(number, self._as_played(setup, lesson)) for number, lesson in lessons])
+            for _, setup, lessons in turns
+        ])  # fmt: skip
+
+    def _as_played(self, setup: Setup, task: Task) -> Lesson:
+        trial = self._journal.trial(setup.conditions, setup.seed, task.domain, task.id)
+        assert trial
+        return Replay(task.id, task.domain, task, tuple(step.action for step in trial.log if not step.is_thought))
+
+    def test(self, batches: Sequence[Batch]) -> None:
+        todo = list(self._unplayed(batches))
+        readers: dict[tuple[str, int], tuple[Batch, list[Assignment]]] = {}
+        for batch, seed, assignments in todo:
+            if batch.case.is_briefed:
+                readers.setdefault((batch.source, seed), (batch, []))[1].extend(assignments)
+        studies = [
+            partial(jobs.brief, self._setup(batch, seed), _practice(batch, seed), assignments)
+            for (_, seed), (batch, assignments) in readers.items()
+        ]
+        self._do(studies, "Building baselines")
+        trials: list[Job] = []
+        for batch, seed, assignments in todo:
+            briefed = [
+                self._briefed.get(((batch.source, seed), each.agent, each.task.id), each) for each in assignments
+            ]
+            chunks = _chunks(briefed, 1 if batch.case.has_model else _CHUNK)
+            trials += [partial(jobs.play, self._setup(batch, seed), chunk) for chunk in chunks]
+        self._do(trials, "Testing")
+
+    def _unplayed(self, batches: Sequence[Batch]) -> Iterator[tuple[Batch, int, list[Assignment]]]:
+        planned: set[tuple[str, int, str, str]] = set()
+        for batch in batches:
+            for seed in batch.case.seeds:
+                wanted = {(batch.conditions, seed, agent, task.id): (agent, task) for agent, task in batch.pairings}
+                todo = [each for key, each in wanted.items() if key not in planned and not self._journal.trial(*key)]
+                planned.update(wanted)
+                if todo:
+                    yield batch, seed, [_assignment(batch, seed, agent, task) for agent, task in todo]
+
+    def _setup(self, batch: Batch, seed: int) -> Setup:
+        store, cache = self._journal.folder / batch.store(seed), self._journal.cache
+        return Setup(batch.case, seed, store, cache, batch.source, batch.split.name, batch.conditions)
+
+    def _do(self, todo: Sequence[Job], stage: str = "") -> None:
+        for count, done in enumerate(self._execute(todo), 1):
+            self._journal.add(done.trials, done.costs)
+            self._briefed.update({(memory, each.agent, each.task.id): each for memory, each in done.briefed})
+            if stage:
+                self._report(stage, count, len(todo))
 
 
-def run(splits: Sequence[Split], how: Run, journal: Journal, report: Report) -> dict[str, list[Trial]]:
-    """The trials of each split. Whatever the journal's folder already holds is not done again."""
-    done = {_key(trial): trial for trial in journal.trials()}
-    with _pool(how.workers) as execute:
-        folder = journal.folder
-        stages = {"Gathering": _gathering(splits, how, folder), "Testing": _testing(splits, how, folder, set(done))}
-        for stage, jobs in stages.items():
-            todo = list(jobs)
-            for count, trials in enumerate(execute(todo), 1):
-                journal.add(trials)
-                done.update({_key(trial): trial for trial in trials})
-                report(stage, count, len(todo))
-    return {
-        split.label: [done[split.name, seed, agent, task.id] for seed in how.seeds for agent, task in split.pairings()]
-        for split in splits
-    }
+def _assignment(batch: Batch, seed: int, agent: str, task: Task) -> Assignment:
+    return Assignment(agent, task, batch.split.example(task, seed) if batch.case.has_model else None)
 
 
-def store_path(folder: Path, experience: Experience, seed: int) -> Path:
-    return folder / f"{experience.name}-{seed}.db"
+def _practice(batch: Batch, seed: int) -> list[Assignment]:
+    lessons = batch.lessons(seed)
+    return [_assignment(batch, seed, each.domain, each) for each in random.Random(seed).sample(lessons, len(lessons))]
 
 
-def _key(trial: Trial) -> tuple[str, int, str, str]:
-    return trial.split, trial.seed, trial.agent, trial.task
+def _rounds(lessons: Numbered) -> list[Numbered]:
+    by_agent: dict[str, Numbered] = defaultdict(list)
+    for number, lesson in lessons:
+        by_agent[lesson.domain].append((number, lesson))
+    return [list(filter(None, turn)) for turn in zip_longest(*by_agent.values())]
 
 
-def _gathering(splits: Sequence[Split], how: Run, folder: Path) -> Iterator[Job]:
-    for experience in {split.experience.name: split.experience for split in splits}.values():
-        for seed in how.seeds:
-            path = store_path(folder, experience, seed)
-            with team.open(path) as memory:
-                stored = {episode.id for episode in memory.episodes()}
-            lessons = experience.lessons(seed) if how.policy == Policy.MEMORY else ()
-            todo = [(n, lesson) for n, lesson in enumerate(lessons) if _episode_id(n, lesson) not in stored]
-            for start in range(0, len(todo), _CHUNK):
-                yield partial(_gather, path, todo[start : start + _CHUNK], seed, how.steps)
+def _chunks(items: list[Item], size: int) -> list[list[Item]]:
+    return [items[start : start + size] for start in range(0, len(items), size)]
 
 
-def _testing(splits: Sequence[Split], how: Run, folder: Path, done: set[tuple[str, int, str, str]]) -> Iterator[Job]:
-    for split in splits:
-        for seed in how.seeds:
-            todo = [(agent, task) for agent, task in split.pairings() if (split.name, seed, agent, task.id) not in done]
-            done.update((split.name, seed, agent, task.id) for agent, task in todo)
-            path = store_path(folder, split.experience, seed)
-            for start in range(0, len(todo), _CHUNK):
-                yield partial(_test, path, split.name, split.settings, todo[start : start + _CHUNK], seed, how)
-
-
-def _episode_id(number: int, lesson: Lesson) -> str:
-    """A task's own id may give away its answer."""
-    return f"{number}-{digest(lesson.id, 4)}"
-
-
-def _gather(path: Path, lessons: Sequence[tuple[int, Lesson]], seed: int, steps: int) -> list[Trial]:
-    with team.open(path) as memory:
-        for number, lesson in lessons:
-            at = _FIRST_EPISODE + timedelta(minutes=number)
-            demonstrate(lesson, memory.agent(lesson.domain), seed, steps, _episode_id(number, lesson), at)
-    return []
-
-
-def _test(
-    path: Path, split: str, settings: Settings, pairings: Sequence[tuple[str, Task]], seed: int, how: Run
-) -> list[Trial]:
-    with team.open(path, frozen=True, settings=settings) as memory:
-        return [attempt(task, memory.agent(agent), how.policy, split, seed, how.steps) for agent, task in pairings]
-
-
-@contextmanager
-def _pool(workers: int) -> Iterator[Callable[[Sequence[Job]], Iterator[list[Trial]]]]:
-    if workers == 1:
-        yield lambda jobs: (job() for job in jobs)
-        return
-    pool = ProcessPoolExecutor(workers, get_context("spawn"), initializer=signal, initargs=(SIGINT, SIG_IGN))
-    try:
-        yield lambda jobs: (future.result() for future in as_completed([pool.submit(job) for job in jobs]))
-    except BrokenExecutor as error:
-        raise MemcoError("A worker process died. A run with --out resumes where it stopped.") from error
-    finally:
-        pool.shutdown(cancel_futures=True)
+def _cell(batch: Batch, journal: Journal) -> Cell:
+    case, settings = batch.case, batch.case.memory_settings()
+    stores = [batch.store(seed) for seed in case.seeds] if case.is_advised else []
+    records = []
+    for store in stores:
+        with team.open(journal.folder / store, frozen=True, settings=settings) as memory:
+            records.append(len(memory.records()) if settings.use_global else 0)
+    return Cell(
+        benchmark=journal.benchmark,
+        group=case.group,
+        case=case.name or case.arm_name,
+        split=batch.split.label,
+        policy=case.policy,
+        arm=case.arm_name,
+        experience=batch.experience,
+        lessons=len(batch.lessons(case.seeds[0])),
+        steps=case.steps,
+        sure_threshold=settings.sure_threshold,
+        seeds=case.seeds,
+        conditions=batch.conditions,
+        pairings=tuple((agent, task.id) for agent, task in batch.pairings),
+        source=batch.source,
+        stores=tuple(stores),
+        records=tuple(records),
+    )

@@ -1,19 +1,20 @@
 """`memco bench`."""
 
 import os
-from contextlib import nullcontext
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Annotated
+from tempfile import mkdtemp
+from typing import Annotated, Any
 
+import msgspec
 import typer
+from typer import Option
 
-from memco.bench.choices import EngineName, Policy, WordingName
+from memco.bench.choices import Arm, BaselineName, Constraint, EngineName, Source, WordingName
 from memco.cli.stores import AsJson
 from memco.errors import InputError
-
-if TYPE_CHECKING:
-    from memco.bench.results import Result
 
 app = typer.Typer(help="Run a benchmark.", no_args_is_help=True, rich_markup_mode=None)
 
@@ -22,66 +23,104 @@ _WORKERS = min(os.cpu_count() or 1, 8)  # beyond this, writers mostly wait for o
 
 @app.command()
 def alfworld(
-    data: Annotated[Path | None, typer.Option(help="The games. Default: ALFWORLD_DATA, or else a download.")] = None,
-    policy: Annotated[Policy, typer.Option(help="Follow the advice, or act at random.")] = Policy.MEMORY,
-    split: Annotated[list[str] | None, typer.Option(help="Only this split. May be repeated.")] = None,
-    seeds: Annotated[str, typer.Option(help="Seeds, with commas between them.")] = "41,42,43",
-    demonstrations: Annotated[int, typer.Option(min=0, help="Demonstrations for each room type.")] = 100,
-    steps: Annotated[int, typer.Option(min=1, help="The step budget of a game.")] = 30,
-    engine: Annotated[EngineName, typer.Option(help="The engine that plays the test games.")] = EngineName.FAST,
-    wording: Annotated[WordingName, typer.Option(help="Release 0.4.2's text, or the earlier one.")] = WordingName.NEW,
-    trace: Annotated[Path | None, typer.Option(help="Recorded episodes for the split 'trace'.")] = None,
-    workers: Annotated[int, typer.Option(min=1, show_default=False, help="Processes. Default: one a core.")] = _WORKERS,
-    out: Annotated[Path | None, typer.Option(help="Keep stores and logs here, and resume from them.")] = None,
+    data: Annotated[Path | None, Option(help="The games. Default: ALFWORLD_DATA, or else a download.")] = None,
+    experiment: Annotated[str | None, Option(help="A TOML file of cases, or `paper`.")] = None,
+    case: Annotated[
+        list[str] | None, Option(help="Only this case or group of it. May be repeated.")
+    ] = None,
+    policy: Annotated[str | None, Option(help="`memory` (the default), `random`, or a model's name.")] = None,
+    arm: Annotated[Arm | None, Option(help="How the model uses memory. Default: advice.")] = None,
+    baseline: Annotated[BaselineName | None, Option(help="Give the model this memory in place of MemCo.")] = None,
+    split: Annotated[list[str] | None, Option(help="Only this split. May be repeated.")] = None,
+    games: Annotated[int | None, Option(min=1, help="Only a fixed sample of this many games of a split.")] = None,
+    seeds: Annotated[str | None, Option(help="Seeds, with commas between them. Default: 41,42,43.")] = None,
+    steps: Annotated[int | None, Option(min=1, help="The step budget of a game. Default: 30.")] = None,
+    experience: Annotated[Source | None, Option(help="Learn from demonstrations, or the model's own games.")] = None,
+    demonstrations: Annotated[int | None, Option(min=0, help="Train games for each room type. Default: 100.")] = None,
+    constrain: Annotated[Constraint | None, Option(help="Hold the model's replies to the available actions.")] = None,
+    reply_tokens: Annotated[int | None, Option(min=1, help="The longest reply. Default: 2048.")] = None,
+    request: Annotated[str | None, Option(help="A JSON object of more fields for each request.")] = None,
+    timeout: Annotated[float | None, Option(help="Seconds to wait for a reply. Default: 300.")] = None,
+    retries: Annotated[int | None, Option(min=0, help="How often a failed request is repeated. Default: 6.")] = None,
+    engine: Annotated[EngineName, Option(help="The engine that plays the test games.")] = EngineName.FAST,
+    wording: Annotated[WordingName, Option(help="Release 0.4.2's text, or the earlier one.")] = WordingName.NEW,
+    trace: Annotated[Path | None, Option(help="Recorded episodes for the split 'trace'.")] = None,
+    workers: Annotated[int, Option(min=1, show_default=False, help="Games at once. Default: one a core.")] = _WORKERS,
+    out: Annotated[Path | None, Option(help="Keep stores, logs and replies here, and resume from them.")] = None,
+    cache: Annotated[Path | None, Option(help="Keep the model's replies in this file, to share among runs.")] = None,
     json: AsJson = False,
 ) -> None:
-    """Four agents learn from demonstrations, and are then tested on the official games."""
-    from memco.bench import runner
-    from memco.bench.alfworld import official
+    """Four agents learn from train games, and are then tested on the official ones."""
+    from importlib.metadata import version
+
+    from memco.bench import experiments, runner
+    from memco.bench.alfworld.benchmark import EXPERIMENTS, Alfworld, find_trace
     from memco.bench.alfworld.data import find_games
-    from memco.bench.alfworld.experiment import Experiment, find_trace
+    from memco.bench.extras import require
     from memco.bench.journal import Journal
-    from memco.bench.results import summarise
-    from memco.cli import display
+    from memco.bench.splits import Batch
+    from memco.cli import display, outcomes
     from memco.memory import LEARNER
 
-    how = runner.Run(policy, _seeds(seeds), steps, workers)
+    asking = _given(
+        constrain=constrain, reply_tokens=reply_tokens, request=_request(request), timeout=timeout, retries=retries
+    )
+    given = _given(policy=policy, arm=arm, baseline=baseline, splits=split or None, games=games, seeds=_seeds(seeds))
+    given |= _given(steps=steps, experience=experience, demonstrations=demonstrations, model=asking)
+    if case and not experiment:
+        raise InputError("--case picks from an experiment. Give --experiment too.")
+    plan = experiments.load(experiment, EXPERIMENTS, given, case or ()) if experiment else experiments.single(given)
     if engine == EngineName.OFFICIAL:
-        official.require()
-    experiment = Experiment(find_games(data), demonstrations, wording.value, engine, trace or find_trace(data))
-    splits = [experiment.split(label) for label in dict.fromkeys(split or experiment.labels())]
-    options = {"policy": policy, "demonstrations": demonstrations, "steps": steps, "engine": engine, "wording": wording}
-    with nullcontext(out) if out else TemporaryDirectory(prefix="memco-") as folder, display.progress() as report:
-        journal = Journal(Path(folder), {**options, **experiment.inputs(), "learner": LEARNER})
-        trials = runner.run(splits, how, journal, report)
-    learns = policy == Policy.MEMORY
-    results = {
-        each.label: summarise(trials[each.label], each.experience.source if learns else "none") for each in splits
-    }
+        require("alfworld", "The official engine")
+    benchmark = Alfworld(find_games(data), wording.value, engine, trace or find_trace(data))
+    batches = [Batch(each, split) for each in plan.cases for split in benchmark.splits(each)]
+    options = {"benchmark": "alfworld", "engine": engine, "wording": wording}
+    with _folder(out) as folder, display.progress() as report:
+        release = {"learner": LEARNER, "release": version("memco-agents")}
+        journal = Journal(folder, options | benchmark.inputs() | release, cache)
+        results = journal.finish(plan.title, runner.run(batches, journal, workers, report))
     if json:
-        display.as_json({"benchmark": "alfworld", **options, "seeds": how.seeds, "splits": results})
+        display.as_json(
+            options | (outcomes.of_experiment(results) if experiment else outcomes.of_case(plan.cases[0], results))
+        )
         return
-    display.say(f"ALFWorld, policy {policy}, {steps} steps, {engine} engine, seeds {', '.join(map(str, how.seeds))}")
-    _show(results)
-    if not split and not experiment.trace:
+    outcomes.show(f"ALFWorld, {engine} engine", results, by_case=bool(experiment))
+    if plan.left_out:
+        display.say(f"Left out for want of --policy MODEL: {', '.join(plan.left_out)}.")
+    if not (experiment or split or benchmark.trace or plan.cases[0].has_model):
         display.say("The split 'trace' was left out, as no --trace file was given.")
 
 
-def _seeds(text: str) -> list[int]:
+@contextmanager
+def _folder(out: Path | None) -> Iterator[Path]:
+    """Replies cost money, so a temporary folder that holds any outlives a run that stops."""
+    from memco.bench.journal import holds_replies
+
+    folder, keep = out or Path(mkdtemp(prefix="memco-")), bool(out)
     try:
-        return list(dict.fromkeys(int(seed) for seed in text.split(",")))
+        yield folder
+    except BaseException:
+        if keep := keep or holds_replies(folder):
+            typer.echo(f"To resume, give the same command with --out {folder}", err=True)
+        raise
+    finally:
+        if not keep:
+            shutil.rmtree(folder)
+
+
+def _given(**options: object) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def _seeds(text: str | None) -> list[int] | None:
+    try:
+        return None if text is None else list(dict.fromkeys(int(seed) for seed in text.split(",")))
     except ValueError:
         raise InputError(f"--seeds takes whole numbers with commas between them, not {text!r}.") from None
 
 
-def _show(results: "dict[str, Result]") -> None:
-    from memco.cli import display
-
-    numeric = ("episodes", "won", "steps", "advised")
-    rows = [
-        (label, str(each.episodes), f"{each.success:.2%}", f"{each.steps:.2f}", f"{each.advised:.0%}", each.experience)
-        for label, each in results.items()
-    ]
-    display.table(("split", *numeric, "experience"), rows, numeric=numeric)
-    if crashed := {label: each.crashes for label, each in results.items() if each.crashes}:
-        display.say(f"Crashed, and counted as lost: {crashed}. With --out, episodes.jsonl holds the causes.")
+def _request(text: str | None) -> dict[str, Any] | None:
+    try:
+        return None if text is None else msgspec.json.decode(text, type=dict[str, Any])
+    except msgspec.DecodeError as error:
+        raise InputError(f"--request takes a JSON object: {error}.") from None

@@ -7,33 +7,31 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from memco.bench.choices import Policy
 from memco.errors import InputError
 
 if TYPE_CHECKING:
-    from memco.bench.play import Trial
+    from memco.bench.trials import Trial
 
-_SEED, _STEPS = 41, 30
 _BLIND_STEPS_SHOWN = 4
 
 
 def demo(keep: Annotated[Path | None, typer.Option(help="Save the team's store as this new file.")] = None) -> None:
     """Watch four agents learn generated rooms. It needs no key, model or download."""
     from memco.bench import runner
-    from memco.bench.demo import DEMONSTRATIONS, splits
+    from memco.bench.demo import DEMONSTRATIONS, batches
     from memco.bench.journal import Journal
     from memco.bench.results import summarise
     from memco.cli import display
 
     if keep and (keep.exists() or not keep.parent.is_dir()):
         raise InputError(f"--keep takes a new file in a folder that exists, not {keep}.")
-    arms = splits()
     display.say(f"Four agents each watch {DEMONSTRATIONS} demonstrations in their own type of room.")
     with TemporaryDirectory(prefix="memco-") as folder, display.progress() as report:
-        played = runner.run(arms, runner.Run(Policy.MEMORY, [_SEED], _STEPS), Journal(Path(folder), {}), report)
+        journal = Journal(Path(folder), {})
+        outcomes = journal.finish("", runner.run(batches(), journal, 1, report))
         if keep:
-            shutil.copyfile(runner.store_path(Path(folder), arms[0].experience, _SEED), keep)
-    trials = {arm.name: played[arm.label] for arm in arms}
+            shutil.copyfile(journal.folder / outcomes[0].cell.stores[0], keep)
+    trials = {outcome.cell.case: outcome.trials for outcome in outcomes}
     # The example is the first task that an agent plays in another agent's type of room, however it turned out.
     index = next(index for index, trial in enumerate(trials["full"]) if trial.agent != trial.domain == "kitchen")
     _tell(trials["none"][index], trials["full"][index])

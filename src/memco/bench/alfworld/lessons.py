@@ -1,7 +1,6 @@
 """Official games and generated rooms as the runner's tasks, and the two sources of experience in them."""
 
 import random
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from memco.bench.alfworld.official import OfficialEngine
 from memco.bench.alfworld.task import load
 from memco.bench.alfworld.wording import Wording
 from memco.bench.choices import EngineName
-from memco.bench.game import Demonstrator, Game, Turn
+from memco.bench.game import Demonstrator, Game, Script, Turn
 from memco.bench.nonsense import Nonsense
 
 
@@ -37,7 +36,7 @@ class OfficialGame:
         task = load(self.path)
         game = Engine(task, self.wording)
         if self.script is not None:
-            return game, _Replay(iter(self.script)), len(self.script)
+            return game, Script(iter(self.script)), len(self.script)
         searcher = RandomSearcher(task, random.Random(f"{seed} {self.id}"))
         if not self.nonsense:
             return game, searcher, steps
@@ -61,14 +60,6 @@ class GeneratedRoom:
     def begin(self, seed: int, steps: int) -> tuple[Game, Demonstrator, int]:
         task = rooms.generate(self.domain, self.scene, self.number)
         return Engine(task), RandomSearcher(task, random.Random(f"{seed} {self.id}")), steps
-
-
-@dataclass(frozen=True)
-class _Replay:
-    actions: Iterator[str]
-
-    def act(self, turn: Turn) -> str:
-        return next(self.actions)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,6 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, ClassVar
 from unittest import mock
@@ -14,16 +13,9 @@ import msgspec
 
 from memco.bench.alfworld.task import TASK_PREFIX, GameText, blaming, read_json, split_goal
 from memco.bench.alfworld.wording import Wording, in_old_wording, phrasing_for
+from memco.bench.extras import missing
 from memco.bench.game import Turn
 from memco.errors import InputError, MemcoError
-
-_INSTALL = 'run `uv sync --extra alfworld` or `pip install ".[alfworld]"`'
-
-
-def require() -> None:
-    """Fail before a run, so that a missing extra is not scored as lost games."""
-    if find_spec("alfworld") is None:
-        raise MemcoError(f"the official engine is not installed: {_INSTALL}")
 
 
 class OfficialEngine:
@@ -91,7 +83,7 @@ def _shared_env() -> Any:
 
             return AlfredDemangler(PddlEnv(EnvInfos(won=True, admissible_commands=True)))
     except ImportError as error:
-        raise MemcoError(f"the official engine is not installed ({error}): {_INSTALL}") from error
+        raise missing("alfworld", f"The official engine ({error})") from error
 
 
 @contextmanager

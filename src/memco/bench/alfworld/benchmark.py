@@ -10,16 +10,20 @@ from pathlib import Path
 import msgspec
 
 from memco.bench.alfworld.data import GameFile, list_games, paper_partition
+from memco.bench.alfworld.examples import task_type, worked_example
 from memco.bench.alfworld.lessons import OfficialGame
 from memco.bench.alfworld.rooms import ROOMS
 from memco.bench.alfworld.wording import PHRASINGS, Wording
+from memco.bench.cases import Case
 from memco.bench.choices import EngineName
-from memco.bench.runner import Experience, Split
+from memco.bench.game import Example
+from memco.bench.splits import Experience, Split, Task
 from memco.errors import InputError
 from memco.jsonl import read_lines
 
 NAMES = ("valid_unseen", "valid_seen", "paper_unseen", "paper_seen", "nonsense", "trace", "empty")
 MERGED = "_merged"
+EXPERIMENTS = Path(__file__).parent / "experiments"
 _TRACE = Path("traces", "alfworld-qwen2.5-14b.jsonl")
 
 
@@ -40,42 +44,55 @@ class _TracedGame(msgspec.Struct):
 
 
 @dataclass
-class Experiment:
+class Alfworld:
     root: Path
-    demonstrations: int
     wording: Wording
     engine: EngineName
     trace: Path | None
 
     def __post_init__(self) -> None:
         self._games = cache(lambda split: list_games(self.root, split))
+        self._example = cache(self._worked_example)
 
     def inputs(self) -> dict[str, str | None]:
         """What a resumed run must still be reading."""
         return {"games": str(self.root.resolve()), "trace": str(self.trace.resolve()) if self.trace else None}
 
-    def labels(self) -> list[str]:
-        """Every split for which there is data."""
-        return [name + suffix for name in NAMES if name != "trace" or self.trace for suffix in ("", MERGED)]
+    def splits(self, case: Case) -> list[Split]:
+        """Those that the case names, or else all for which there is data. A model's time is dear, so it gets one."""
+        every = [name + suffix for name in NAMES if name != "trace" or self.trace for suffix in ("", MERGED)]
+        labels = case.splits or (["paper_unseen"] if case.has_model else every)
+        return [self.split(label, case.demonstrations) for label in dict.fromkeys(labels)]
 
-    def split(self, label: str) -> Split:
+    def split(self, label: str, count: int) -> Split:
+        """`count` is the train games of each room type."""
         match name := label.removesuffix(MERGED):
             case "valid_unseen" | "valid_seen":
-                experience, tasks = self._drawn("random", nonsense=False), self._tasks(self._games(name))
+                experience, tasks = self._drawn("random", count, nonsense=False), self._tasks(self._games(name))
             case "paper_unseen" | "paper_seen":
-                experience, tasks = self._papers(), self._partition(name.replace("paper", "valid"))
+                experience, tasks = self._papers(count), self._partition(name.replace("paper", "valid"))
             case "nonsense":
-                experience = self._drawn("nonsense", nonsense=True)
+                experience = self._drawn("nonsense", count, nonsense=True)
                 tasks = [replace(task, nonsense=True) for task in self._tasks(self._games("valid_unseen"))]
             case "trace":
                 lessons = self._replays
-                experience = Experience("trace", f"{len(lessons)} replays", lambda _: lessons)
+                experience = Experience("trace", "replays", lambda _: lessons)
                 tasks = [replace(task, wording=lessons[0].wording) for task in self._tasks(self._games("valid_seen"))]
             case "empty":
                 experience, tasks = Experience("empty", "none", lambda _: []), self._tasks(self._games("valid_unseen"))
             case _:
                 raise InputError(f"There is no split {label!r}. Choose from {', '.join(NAMES)}, or add {MERGED}.")
-        return Split(name, experience, tasks, ROOMS, merged=label != name)
+
+        def example(task: Task, seed: int) -> Example:
+            """The seed draws the nonsense words. Otherwise there is one example a type, so seeds share replies."""
+            like = tasks[0]
+            return self._example(task_type(task.id), like.wording, like.nonsense, seed if like.nonsense else 0)
+
+        return Split(name, experience, tasks, ROOMS, merged=label != name, example=example)
+
+    def _worked_example(self, kind: str, wording: Wording, nonsense: bool, seed: int) -> Example:
+        train = [replace(game, wording=wording, nonsense=nonsense) for game in self._tasks(self._games("train"))]
+        return worked_example(kind, train, seed)
 
     def _tasks(self, games: Sequence[GameFile]) -> list[OfficialGame]:
         return [OfficialGame(game.id, game.room, game.path, self.wording, self.engine) for game in games]
@@ -83,21 +100,20 @@ class Experiment:
     def _partition(self, split: str) -> list[OfficialGame]:
         return self._tasks(paper_partition(self._games(split), split))
 
-    def _papers(self) -> Experience:
+    def _papers(self, count: int) -> Experience:
         games = self._partition("train")
-        lessons = [game for room in ROOMS for game in [g for g in games if g.domain == room][: self.demonstrations]]
-        return Experience("paper", f"{len(lessons)} demos, paper", lambda _: lessons)
+        lessons = [game for room in ROOMS for game in [g for g in games if g.domain == room][:count]]
+        return Experience("paper", "demos, paper", lambda _: lessons)
 
-    def _drawn(self, name: str, *, nonsense: bool) -> Experience:
+    def _drawn(self, name: str, count: int, *, nonsense: bool) -> Experience:
         games = [replace(game, nonsense=nonsense) for game in self._tasks(self._games("train"))]
         pools = [[game for game in games if game.domain == room] for room in ROOMS]
-        counts = [min(self.demonstrations, len(pool)) for pool in pools]
 
         def lessons(seed: int) -> list[OfficialGame]:
             rng = random.Random(seed)
-            return [game for pool, count in zip(pools, counts, strict=True) for game in rng.sample(pool, count)]
+            return [game for pool in pools for game in rng.sample(pool, min(count, len(pool)))]
 
-        return Experience(name, f"{sum(counts)} demos, random", lessons)
+        return Experience(name, "demos, random", lessons)
 
     @cached_property
     def _replays(self) -> list[OfficialGame]:

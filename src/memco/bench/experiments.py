@@ -1,0 +1,86 @@
+"""Reads an experiment: a TOML file of defaults, and of cases that depart from them."""
+
+import tomllib
+from collections.abc import Sequence
+from itertools import product
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+
+from memco.bench.cases import Case
+from memco.errors import InputError
+
+Table = dict[str, Any]
+
+_SWEPT = ("steps", "demonstrations")  # a list of these makes a curve
+
+
+class Experiment(NamedTuple):
+    title: str
+    cases: list[Case]
+    left_out: list[str]
+    """The cases that need a model, when none was named."""
+
+
+class _Outline(msgspec.Struct):
+    case: list[Table]
+    title: str = ""
+
+
+def single(given: Table) -> Experiment:
+    case = _case(given)
+    case.check()
+    return Experiment("", [case], [])
+
+
+def load(name: str, shipped: Path, given: Table, only: Sequence[str]) -> Experiment:
+    """`given` replaces the file's defaults, but not what a case says for itself. `only` names cases or groups."""
+    known = {path.stem: path for path in sorted(shipped.glob("*.toml"))}
+    path = known.get(name, Path(name))
+    try:
+        tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        outline = msgspec.convert(tables, _Outline)
+    except OSError as error:
+        raise InputError(f"{path} cannot be read ({error.strerror}). Name a file, or one of {list(known)}.") from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
+        raise InputError(f"{path}: {error}.") from error
+    defaults = _merged({key: value for key, value in tables.items() if key not in _Outline.__struct_fields__}, given)
+    cases: list[Case] = []
+    for number, table in enumerate(outline.case, 1):
+        try:
+            cases += _sweep(_merged(defaults, table), cases)
+        except InputError as error:
+            raise InputError(f"{path}, case {number} or the defaults: {error}") from error
+    names = list(dict.fromkeys(name for case in cases for name in (case.group, case.name) if name))
+    if unknown := [name for name in only if name not in names]:
+        raise InputError(f"{path} has no case or group {unknown[0]!r}. It has {names}.")
+    chosen = [case for case in cases if not only or case.name in only or case.group in only]
+    if not (runnable := [case for case in chosen if case.has_model or not case.needs_model]):
+        raise InputError(f"{path} has no case to run{' without --policy MODEL' if chosen else ''}.")
+    return Experiment(outline.title, runnable, [case.name for case in chosen if case not in runnable])
+
+
+def _merged(defaults: Table, own: Table) -> Table:
+    tables = [key for key in own if isinstance(own[key], dict) and isinstance(defaults.get(key), dict)]
+    return defaults | own | {key: defaults[key] | own[key] for key in tables}
+
+
+def _sweep(table: Table, earlier: Sequence[Case]) -> list[Case]:
+    swept = [key for key in _SWEPT if isinstance(table.get(key), list) and table[key]]
+    cases = [_case(table | dict(zip(swept, values, strict=True))) for values in product(*map(table.__getitem__, swept))]
+    for case in cases:
+        if not case.name or any((case.group, case.name) == (other.group, other.name) for other in earlier):
+            raise InputError("Each case needs a `name` that no other in its group has.")
+        if case.has_model or not case.needs_model:
+            case.check()
+    return cases
+
+
+def _case(table: Table) -> Case:
+    try:
+        return msgspec.convert(table, Case)
+    except msgspec.ValidationError as error:
+        raise InputError(f"{error}.") from error

@@ -1,0 +1,22 @@
+"""A missing extra stops a run before it starts, so that it is not scored as lost games."""
+
+from importlib.util import find_spec
+
+from memco.errors import MemcoError
+
+_MODULES = {
+    "alfworld": ("alfworld",),
+    "openai": ("openai",),
+    "baselines": ("bm25s", "huggingface_hub", "onnxruntime", "scipy", "tokenizers"),
+    "report": ("jinja2", "matplotlib", "scipy"),
+}
+
+
+def require(extra: str, purpose: str) -> None:
+    if not all(map(find_spec, _MODULES[extra])):
+        raise missing(extra, purpose)
+
+
+def missing(extra: str, purpose: str) -> MemcoError:
+    install = f'`uv sync --extra {extra}` or `pip install ".[{extra}]"`'
+    return MemcoError(f"{purpose} needs the extra `{extra}`. In a clone, run {install}.")

@@ -1,0 +1,49 @@
+"""What a finished run holds, for tables and reports."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from memco.bench.trials import Cost, Trial, Work
+
+
+class Cell(Struct, frozen=True, kw_only=True):
+    """One case on one split. Cells of a group are compared with its first, and those of one case make a curve."""
+
+    benchmark: str
+    group: str
+    case: str
+    split: str
+    policy: str
+    """`memory`, `random`, or a model's name."""
+    arm: str
+    """In words: model alone, model with advice, memory first, memory alone, random, or model with a baseline."""
+    experience: str
+    """In words, to stand beside every figure."""
+    lessons: int
+    """Episodes that memory learned from, over all agents."""
+    steps: int
+    sure_threshold: float
+    seeds: tuple[int, ...]
+    conditions: str
+    pairings: tuple[tuple[str, str], ...]
+    """Which agent played which task."""
+    source: str = ""
+    """The conditions under which the costs of writing are logged. Empty without a memory."""
+    stores: tuple[str, ...] = ()
+    """The file that advice came from, for each seed. Empty without MemCo."""
+    records: tuple[int, ...] = ()
+    """How many global records were admitted, for each seed."""
+
+
+class Outcome(NamedTuple):
+    cell: Cell
+    trials: list[Trial]
+    costs: dict[Work, Cost]
+
+
+class Findings(NamedTuple):
+    folder: Path
+    title: str
+    outcomes: list[Outcome]

@@ -1,0 +1,66 @@
+"""The pieces of a run that a worker does. Each takes plain data, and returns what is to be written down."""
+
+from collections.abc import Sequence
+from contextlib import nullcontext
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from memco import team
+from memco.bench.cases import Case
+from memco.bench.model.chat import Chat
+from memco.bench.play import Assignment, Player
+from memco.bench.splits import Lesson
+from memco.bench.teaching import teach
+from memco.bench.trials import Cost, Trial
+
+
+class Done(NamedTuple):
+    trials: Sequence[Trial] = ()
+    costs: Sequence[Cost] = ()
+    briefed: Sequence[tuple[tuple[str, int], Assignment]] = ()
+    """Assignments with their briefings, by the memory that gave them and its seed."""
+
+
+class Setup(NamedTuple):
+    """`source` names the memory, and `conditions` the trials that are played with it."""
+
+    case: Case
+    seed: int
+    store: Path
+    cache: Path
+    source: str
+    split: str
+    conditions: str
+
+    def chat(self) -> Chat:
+        return Chat(self.case.policy, self.case.model, self.cache, self.seed)
+
+
+def gather(setup: Setup, lessons: Sequence[tuple[int, Lesson]]) -> Done:
+    return Done(costs=[Cost(setup.source, "write", len(lessons), teach(setup.store, lessons, setup.case, setup.seed))])
+
+
+def brief(setup: Setup, practice: Sequence[Assignment], assignments: Sequence[Assignment]) -> Done:
+    from memco.bench import briefing  # it needs an extra
+
+    briefed, costs = briefing.brief(
+        setup.case, setup.store, practice, assignments, setup.seed, setup.chat(), setup.source
+    )
+    return Done(costs=costs, briefed=[((setup.source, setup.seed), each) for each in briefed])
+
+
+def play(setup: Setup, assignments: Sequence[Assignment]) -> Done:
+    case, count = setup.case, len(assignments)
+    chat = setup.chat() if case.has_model else None
+    player = Player(case, setup.seed, chat)
+    with (
+        team.open(setup.store, frozen=True, settings=case.memory_settings())
+        if case.is_advised
+        else nullcontext() as memory
+    ):
+        trials = [player.attempt(each, memory.agent(each.agent) if memory else None) for each in assignments]
+    costs = [Cost(setup.conditions, "read", count, player.reading.seconds)] if case.is_advised else []
+    costs += [Cost(setup.conditions, "play", count, chat.seconds, chat.usage)] if chat else []
+    return Done([replace(trial, split=setup.split, conditions=setup.conditions) for trial in trials], costs)

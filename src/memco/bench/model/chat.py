@@ -1,0 +1,92 @@
+"""Asks a model, through the cache, and keeps count."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from time import perf_counter
+from typing import Any, Literal, TypedDict
+
+import msgspec
+
+from memco.bench.choices import Constraint
+from memco.bench.model.cache import ReplyCache
+from memco.bench.model.options import ModelOptions
+from memco.bench.trials import Usage
+from memco.digests import digest
+from memco.errors import ModelError
+from memco.support.advice import count_tokens
+
+_TAG = "(?:think|thinking|reasoning)"
+# Some chat templates open the tag themselves, and a reply that runs out of tokens never closes it.
+_REASONING = re.compile(rf"\A.*</{_TAG}>|<{_TAG}>.*", re.DOTALL | re.IGNORECASE)
+_SHORTEST_PROMPT = 1000  # characters; a model that cannot take this much is of no use
+
+
+class Message(TypedDict):
+    role: Literal["system", "user", "assistant"]
+    content: str
+
+
+class Chat:
+    def __init__(self, model: str, options: ModelOptions, cache: Path, seed: int) -> None:
+        self.model, self.options, self._cache, self._seed = model, options, ReplyCache(cache), seed
+        self.usage, self.seconds = Usage(), 0.0
+        self.waited = 0.0
+        """The time spent here in this run. `seconds` is what the replies took when they were new."""
+
+    def reply(self, messages: Sequence[Message], choices: Sequence[str] = ()) -> str | None:
+        """The answer without its reasoning, or None if the messages are too long for the model."""
+        started = perf_counter()
+        request = {
+            "model": self.model,
+            "messages": messages,
+            "temperature": 0,
+            "max_completion_tokens": self.options.reply_tokens,
+            **(_held_to(choices, self.options.constrain) if choices else {}),
+            **self.options.request,
+        }
+        request = {field: value for field, value in request.items() if value is not None}
+        # At temperature 0 every seed would get the same reply, so it is paid for once.
+        key = digest([request, self._seed if request.get("temperature", 1) else None], 16)
+        if (reply := self._cache.get(key)) is None:
+            from memco.bench.model.endpoint import complete  # a replay needs no SDK, which is slow to import
+
+            reply = self._cache.keep(key, complete(request, self.options))
+        self.waited += perf_counter() - started
+        if reply.text is None:
+            return None
+        prompt_tokens = reply.prompt_tokens or sum(count_tokens(message["content"]) for message in messages)
+        self.usage += Usage(1, prompt_tokens, reply.reply_tokens or count_tokens(reply.text))
+        self.seconds += reply.seconds
+        return _REASONING.sub("", reply.text).strip()
+
+    def ask(self, prompt: str) -> str:
+        """The answer to one prompt. If it is too long, its middle goes: instructions stand at either end."""
+        while (answer := self.reply([Message(role="user", content=prompt)])) is None:
+            if len(prompt) < _SHORTEST_PROMPT:
+                raise self.too_small()
+            prompt = f"{prompt[: len(prompt) // 3]}\n...\n{prompt[-len(prompt) // 3 :]}"
+        return answer
+
+    def too_small(self) -> ModelError:
+        return ModelError(
+            f"The context of {self.model} is too small for the shortest prompt and a reply of "
+            f"{self.options.reply_tokens} tokens. Give the server more, or lower --reply-tokens."
+        )
+
+
+def _held_to(choices: Sequence[str], constraint: Constraint) -> dict[str, Any]:
+    match constraint:
+        case Constraint.GRAMMAR:
+            # GBNF's strings take JSON's escapes.
+            return {"grammar": "root ::= " + " | ".join(msgspec.json.encode(each).decode() for each in choices)}
+        case Constraint.SCHEMA:
+            schema = {
+                "type": "object",
+                "properties": {"action": {"type": "string", "enum": list(choices)}},
+                "required": ["action"],
+                "additionalProperties": False,
+            }
+            named = {"name": "action", "strict": True, "schema": schema}
+            return {"response_format": {"type": "json_schema", "json_schema": named}}
+    return {}

@@ -1,0 +1,100 @@
+"""What a benchmark offers the runner, and a case on one of its splits."""
+
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol
+
+from memco.bench.cases import Case
+from memco.bench.choices import Source
+from memco.bench.game import Demonstrator, Example, Game
+from memco.digests import digest
+
+
+class Task(Protocol):
+    """A game that can be sent to a worker. Its id and domain are for the runner: memory sees neither."""
+
+    @property
+    def id(self) -> str: ...
+
+    @property
+    def domain(self) -> str: ...
+
+    def game(self, seed: int) -> Game: ...
+
+
+class Lesson(Task, Protocol):
+    """A task, and someone to play it."""
+
+    def begin(self, seed: int, steps: int) -> tuple[Game, Demonstrator, int]:
+        """The game, its player, and the most steps that they take."""
+
+
+@dataclass(frozen=True)
+class Experience:
+    """The train tasks of each seed. `source` says in words how they are played and chosen."""
+
+    name: str
+    source: str
+    lessons: Callable[[int], Sequence[Lesson]]
+
+
+@dataclass(frozen=True)
+class Split:
+    """Each task is played by the agent of its domain or, when `merged`, by every agent."""
+
+    name: str
+    experience: Experience
+    tasks: Sequence[Task]
+    agents: Sequence[str]
+    merged: bool = False
+    example: Callable[[Task, int], Example | None] = lambda task, seed: None
+    """What a model is shown before a task, for a seed."""
+
+    @property
+    def label(self) -> str:
+        return f"{self.name}_merged" if self.merged else self.name
+
+
+@dataclass(frozen=True)
+class Batch:
+    case: Case
+    split: Split
+
+    @cached_property
+    def pairings(self) -> list[tuple[str, Task]]:
+        split, tasks = self.split, self.split.tasks
+        if self.case.games:
+            tasks = random.Random(split.name).sample(tasks, len(tasks))[: self.case.games]
+        return [(agent, task) for agent in split.agents for task in tasks if split.merged or agent == task.domain]
+
+    @cached_property
+    def snapshot(self) -> str:
+        """Names the experience that is gathered for it. Empty if it needs none."""
+        teacher = self.case.teacher()
+        identity = (teacher.conditions(), teacher.demonstrations, teacher.mislabelled)
+        return f"{self.split.experience.name}-{digest(identity, 4)}" if self.case.learns else ""
+
+    @cached_property
+    def conditions(self) -> str:
+        return digest([self.split.name, self.snapshot, self.case.conditions()])
+
+    @property
+    def source(self) -> str:
+        """Names the memory that is written from the snapshot."""
+        return digest([self.snapshot, self.case.conditions()]) if self.case.is_briefed else self.snapshot
+
+    def store(self, seed: int) -> str:
+        return f"{self.snapshot}-{seed}.db"
+
+    def lessons(self, seed: int) -> Sequence[Lesson]:
+        return self.split.experience.lessons(seed) if self.case.learns else ()
+
+    @property
+    def experience(self) -> str:
+        """In words, to stand beside every figure."""
+        case, count = self.case, len(self.lessons(self.case.seeds[0]))
+        source = "own episodes" if case.experience == Source.OWN else self.split.experience.source
+        flawed = f", {case.mislabelled:.0%} mislabelled" if case.mislabelled else ""
+        return f"{count} {source}{flawed}" if count else "none"

@@ -1,0 +1,67 @@
+"""Shows memory the episodes that it learns from."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from memco import team
+from memco.agent import Agent, Episode
+from memco.bench.cases import Case
+from memco.bench.game import Demonstrator, Game, Script
+from memco.bench.play import Stopwatch
+from memco.bench.splits import Lesson, Task
+from memco.digests import digest
+
+_FIRST_EPISODE = datetime(2000, 1, 1, tzinfo=UTC)  # fixed times make a run's store reproducible
+
+
+@dataclass(frozen=True)
+class Replay:
+    """A task as someone has already played it."""
+
+    id: str
+    domain: str
+    task: Task
+    actions: tuple[str, ...]
+
+    def game(self, seed: int) -> Game:
+        return self.task.game(seed)
+
+    def begin(self, seed: int, steps: int) -> tuple[Game, Demonstrator, int]:
+        return self.game(seed), Script(iter(self.actions)), len(self.actions)
+
+
+def episode_id(number: int, lesson: Task) -> str:
+    """A task's own id may give away its answer."""
+    return f"{number}-{digest(lesson.id, 4)}"
+
+
+def teach(store: Path, lessons: Sequence[tuple[int, Lesson]], teacher: Case, seed: int) -> float:
+    """Returns the seconds that memory took to learn the episodes and store them."""
+    writing = Stopwatch()
+    with team.open(store) as memory:
+        for number, lesson in lessons:
+            id, at = episode_id(number, lesson), _FIRST_EPISODE + timedelta(minutes=number)
+            episode, won = watch(lesson, memory.agent(lesson.domain), seed, teacher.steps, id, at)
+            is_mislabelled = random.Random(f"{seed} {id}").random() < teacher.mislabelled
+            with writing.running():
+                episode.finish(won != is_mislabelled)
+    return writing.seconds
+
+
+def watch(
+    lesson: Lesson, agent: Agent, seed: int, steps: int, id: str | None = None, at: datetime | None = None
+) -> tuple[Episode, bool]:
+    """A demonstration that is yet to be finished, and whether it won."""
+    game, demonstrator, steps = lesson.begin(seed, steps)
+    turn = game.reset()
+    episode = agent.episode(game.goal, turn.observation, actions=turn.actions, id=id, at=at)
+    for _ in range(steps):
+        action = demonstrator.act(turn)
+        turn = game.step(action)
+        episode.step(action, turn.observation, actions=turn.actions)
+        if turn.won:
+            break
+    return episode, turn.won
