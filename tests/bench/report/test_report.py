@@ -5,13 +5,17 @@ import re
 from html.parser import HTMLParser
 
 import pytest
+import typer
 from msgspec.structs import replace
+from typer.testing import CliRunner
 
 import memco
 from memco.bench.findings import Cell, Findings, Outcome
+from memco.bench.journal import Journal
 from memco.bench.report import markdown, paper, plots, tables, write
 from memco.bench.report.comparisons import compare
 from memco.bench.trials import Briefing, Cost, LoggedStep, Trial, Usage
+from memco.cli.report import report
 
 AWKWARD = '_a $\\frac$ | </script><i id="x">*b*</i> &amp; {{ 1 }} 日本語\nend'
 
@@ -101,11 +105,11 @@ def test_cells_with_no_common_task_have_no_difference():
 
 def test_costs_include_memorys_own():
     costs = [
-        Cost("", "write", 10, 20, Usage(30, 500, 100)),
+        Cost("", "write", 20, 40, Usage(60, 1000, 200)),
         Cost("", "read", 3, 0.03, Usage(3, 20, 10)),
         Cost("", "play", 3, 9, Usage(12, 270, 30)),
     ]
-    shown = columns(tables.costs(rows(outcome(costs=costs, trial={"usage": Usage(4, 90, 10)}))))
+    shown = columns(tables.costs(rows(outcome(lessons=10, costs=costs, trial={"usage": Usage(4, 90, 10)}))))
     assert shown["policy, an episode"] == [("4.00 calls", "90 + 10 tokens", "3.00 s")]
     assert shown["a write"] == [("3.00 calls", "60 tokens", "2.00 s")]
     assert shown["a read"] == [("1.00 calls", "10 tokens", "10.0 ms")]
@@ -200,3 +204,15 @@ def test_the_report_may_go_elsewhere(tmp_path):
     assert written.html == tmp_path / "new" / "place" / "report.html"
     assert written.markdown.read_text(encoding="utf-8").startswith(written.summary)
     assert "| MemCo (budget 30) | memory alone | memory | demonstrations (400 lessons) |" in written.summary
+
+
+def test_the_command_reports_a_run_without_title_or_group(tmp_path):
+    cell, trials, _ = outcome(lengths=[3], group="", pairings=(("cook", "task 0"),), trial={"conditions": "MemCo"})
+    journal = Journal(tmp_path, {})
+    journal.add(trials, [])
+    journal.finish("", [cell])
+    app = typer.Typer()
+    app.command()(report)
+    printed = CliRunner().invoke(app, [str(tmp_path)], catch_exceptions=False).output.splitlines()
+    assert [line for line in printed if line.startswith("#")][:2] == ["# Benchmark run", "## Results"]
+    assert printed[-2:] == [f"Wrote {tmp_path / name}" for name in ("report.html", "report.md")]

@@ -7,6 +7,8 @@ from memco.bench.findings import Findings
 from memco.bench.report import markdown, page, sections
 from memco.bench.report.comparisons import compare
 
+_UNTITLED = "Benchmark run"
+
 
 class Written(NamedTuple):
     html: Path
@@ -17,6 +19,7 @@ class Written(NamedTuple):
 
 def write(findings: Findings, folder: Path | None = None) -> Written:
     """Write report.html and report.md, by default into the run's own folder."""
+    findings = findings._replace(title=findings.title or _UNTITLED)
     folder = folder or findings.folder
     folder.mkdir(parents=True, exist_ok=True)
     comparisons = compare(findings.outcomes)

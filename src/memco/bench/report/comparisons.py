@@ -9,6 +9,7 @@ from memco.bench.results import Result, summarise
 from memco.bench.statistics import Friedman, Interval, Measure, Scores, Spread
 
 _T = TypeVar("_T")
+_UNGROUPED = "Results"
 
 
 class Difference(NamedTuple):
@@ -79,7 +80,7 @@ def _comparison(outcomes: Sequence[Outcome]) -> Comparison:
         for each, *estimates in zip(outcomes, won, steps, strict=True)
     ]
     tests = {measure: test for measure in measures if (test := statistics.friedman(scores[measure]))}
-    return Comparison(cells[0].benchmark, cells[0].group, cells[0].split, rows, tests)
+    return Comparison(cells[0].benchmark, cells[0].group or _UNGROUPED, cells[0].split, rows, tests)
 
 
 def _label(cell: Cell, cells: Sequence[Cell]) -> str:

@@ -107,7 +107,8 @@ def _one_list(paper: Benchmark, figures: Sequence[Published], ours: Sequence[Row
 
 
 def _our_line(row: Row) -> _Line:
-    setting = Entry("this run", strong=True), Entry(row.cell.case, (row.cell.arm,)), row.cell.policy
+    arm = () if row.cell.arm == row.cell.case else (row.cell.arm,)
+    setting = Entry("this run", strong=True), Entry(row.cell.case, arm), row.cell.policy
     return _Line(*setting, tables.experience(row), row.cell.steps, row.result.success * 100, row.result.steps)
 
 

@@ -83,7 +83,7 @@ def costs(rows: Sequence[Row]) -> Table:
             "in all, an episode": _in_all,
             "policy, an episode": _policy,
             "steps the model chose": lambda row: f"{row.result.asked:.0%}" if row.result.calls else "",
-            "advice followed": lambda row: f"{row.result.followed:.0%}" if row.result.advised else "",
+            "steps as advised": lambda row: f"{row.result.followed:.0%}" if row.cell.stores else "",
             "a write": lambda row: _cost(row, "write"),
             "a read": lambda row: _cost(row, "read"),
         },
@@ -113,11 +113,12 @@ def _in_all(row: Row) -> Entry:
     """Writing is done once, so its cost is spread over the episodes that were tested."""
     result, spent = row.result, row.outcome.costs
     calls, tokens = result.calls, result.prompt_tokens + result.reply_tokens
+    lessons = row.cell.lessons * len(row.cell.seeds)  # the folder's costs may also count other runs' seeds
     for cost in spent.values():
         if cost.work != "play" and cost.count:
-            episodes = result.episodes if cost.work == "write" else cost.count
-            calls += cost.usage.calls / episodes
-            tokens += _tokens(cost.usage) / episodes
+            share = (lessons / result.episodes if cost.work == "write" else 1) / cost.count
+            calls += cost.usage.calls * share
+            tokens += _tokens(cost.usage) * share
     return Entry(f"{calls:,.2f} calls", (f"{tokens:,.0f} tokens",))
 
 
