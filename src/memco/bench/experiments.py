@@ -53,19 +53,21 @@ def load(name: str, shipped: Path, given: Table, only: Sequence[str]) -> Experim
         try:
             cases += _sweep(_merged(defaults, table), cases)
         except InputError as error:
-            raise InputError(f"{path}, case {number} or the defaults: {error}") from error
+            named = f" ({table['name']!r})" if table.get("name") else ""
+            raise InputError(f"{path}, case {number}{named} or the defaults: {error}") from error
     names = list(dict.fromkeys(name for case in cases for name in (case.group, case.name) if name))
     if unknown := [name for name in only if name not in names]:
         raise InputError(f"{path} has no case or group {unknown[0]!r}. It has {names}.")
     chosen = [case for case in cases if not only or case.name in only or case.group in only]
     if not (runnable := [case for case in chosen if case.has_model or not case.needs_model]):
         raise InputError(f"{path} has no case to run{' without --policy MODEL' if chosen else ''}.")
-    return Experiment(outline.title, runnable, [case.name for case in chosen if case not in runnable])
+    left_out = dict.fromkeys(case.name for case in chosen if case not in runnable)
+    return Experiment(outline.title, runnable, list(left_out))
 
 
 def _merged(defaults: Table, own: Table) -> Table:
     tables = [key for key in own if isinstance(own[key], dict) and isinstance(defaults.get(key), dict)]
-    return defaults | own | {key: defaults[key] | own[key] for key in tables}
+    return defaults | own | {key: _merged(defaults[key], own[key]) for key in tables}
 
 
 def _sweep(table: Table, earlier: Sequence[Case]) -> list[Case]:

@@ -1,10 +1,12 @@
 """Runs jobs in this process, or in a pool of others."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
 from contextlib import contextmanager
-from multiprocessing import active_children, get_context
+from multiprocessing import active_children, get_context, parent_process
 from signal import SIG_IGN, SIGINT, signal
+from threading import Thread
 from typing import Any
 
 from memco.errors import MemcoError
@@ -19,7 +21,7 @@ def pool(workers: int) -> Iterator[Execute]:
         yield lambda jobs: (job() for job in jobs)
         return
     others = set(active_children())
-    executor = ProcessPoolExecutor(workers, get_context("spawn"), initializer=signal, initargs=(SIGINT, SIG_IGN))
+    executor = ProcessPoolExecutor(workers, get_context("spawn"), initializer=_begin)
     try:
         yield lambda jobs: (future.result() for future in as_completed([executor.submit(job) for job in jobs]))
     except BrokenExecutor as error:
@@ -31,3 +33,15 @@ def pool(workers: int) -> Iterator[Execute]:
         raise
     finally:
         executor.shutdown(cancel_futures=True)
+
+
+def _begin() -> None:
+    """Ctrl-C is the parent's to handle. If the parent is killed, nobody is left to stop a worker but itself."""
+    signal(SIGINT, SIG_IGN)
+    Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)

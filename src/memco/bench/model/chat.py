@@ -9,16 +9,17 @@ from typing import Any, Literal, TypedDict
 import msgspec
 
 from memco.bench.choices import Constraint
-from memco.bench.model.cache import ReplyCache
+from memco.bench.model.cache import Reply, ReplyCache
 from memco.bench.model.options import ModelOptions
 from memco.bench.trials import Usage
 from memco.digests import digest
 from memco.errors import ModelError
 from memco.support.advice import count_tokens
 
-_TAG = "(?:think|thinking|reasoning)"
-# Some chat templates open the tag themselves, and a reply that runs out of tokens never closes it.
-_REASONING = re.compile(rf"\A.*</{_TAG}>|<{_TAG}>.*", re.DOTALL | re.IGNORECASE)
+_TAG = "(?:think|thinking|thought|reasoning)"
+# A reply that runs out of tokens never closes the tag, and some chat templates open it themselves.
+_REASONING = re.compile(rf"<{_TAG}>.*?(?:</{_TAG}>|\Z)", re.DOTALL | re.IGNORECASE)
+_OPENED_REASONING = re.compile(rf"\A.*</{_TAG}>", re.DOTALL | re.IGNORECASE)
 _SHORTEST_PROMPT = 1000  # characters; a model that cannot take this much is of no use
 
 
@@ -33,6 +34,7 @@ class Chat:
         self.usage, self.seconds = Usage(), 0.0
         self.waited = 0.0
         """The time spent here in this run. `seconds` is what the replies took when they were new."""
+        self._refused: dict[str, Reply] = {}
 
     def reply(self, messages: Sequence[Message], choices: Sequence[str] = ()) -> str | None:
         """The answer without its reasoning, or None if the messages are too long for the model."""
@@ -49,16 +51,24 @@ class Chat:
         # At temperature 0 every seed would get the same reply, so it is paid for once.
         key = digest([request, self._seed if request.get("temperature", 1) else None], 16)
         if (reply := self._cache.get(key)) is None:
-            from memco.bench.model.endpoint import complete  # a replay needs no SDK, which is slow to import
-
-            reply = self._cache.keep(key, complete(request, self.options))
+            reply = self._fetch(key, request)
+        while reply.text is not None and self._refused:
+            self._cache.keep(*self._refused.popitem())
         self.waited += perf_counter() - started
         if reply.text is None:
             return None
         prompt_tokens = reply.prompt_tokens or sum(count_tokens(message["content"]) for message in messages)
         self.usage += Usage(1, prompt_tokens, reply.reply_tokens or count_tokens(reply.text))
         self.seconds += reply.seconds
-        return _REASONING.sub("", reply.text).strip()
+        return _OPENED_REASONING.sub("", _REASONING.sub("", reply.text)).strip()
+
+    def _fetch(self, key: str, request: dict[str, Any]) -> Reply:
+        """A refusal is kept only once a shorter prompt is answered, or a server with more context would go unasked."""
+        from memco.bench.model.endpoint import complete  # a replay needs no SDK, which is slow to import
+
+        if (reply := complete(request, self.options)).text is None:
+            return self._refused.setdefault(key, reply)
+        return self._cache.keep(key, reply)
 
     def ask(self, prompt: str) -> str:
         """The answer to one prompt. If it is too long, its middle goes: instructions stand at either end."""

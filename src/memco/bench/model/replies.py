@@ -1,13 +1,18 @@
 """What a model meant by its reply."""
 
+import json
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-_JSON_ACTION = re.compile(r'"action"\s*:\s*"([^"]*)"')
+_JSON_ACTION = re.compile(r'"action"\s*:\s*("(?:[^"\\]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*")')
+_TAGGED_ACTION = re.compile(r"<action>([^<]*)", re.IGNORECASE)
+_ACTION_AFTER_SENTENCE = re.compile(r"(?<=[.!?]) +(?=\**Action\b[ \d*]*:)")
+_FENCE = re.compile(r"\s*```\w*\s*")
+_NUMBERING = re.compile(r"\A\d+[.)] ")
 _DECORATION = " \t>*_`'\"-."
 _LABELLED = re.compile(r"([a-z][a-z ]{0,20}?)\s*\d*[*_\s]*:(.*)", re.IGNORECASE)
-_THOUGHTS = ("think", "thought")
+_THOUGHTS = ("think", "thinking", "thought")
 _ACTIONS = ("action", "act", "command", "next", "next action")
 
 
@@ -23,8 +28,13 @@ def parse(reply: str, actions: Sequence[str]) -> Move | None:
     """
     offered = {_plain(action): action for action in actions}
     if held := _JSON_ACTION.search(reply):
-        reply = f"action: {held[1]}"
-    lines = [_split(line, offered) for line in reply.splitlines() if not line.lstrip().startswith("```")]
+        reply = json.loads(held[1], strict=False).encode(errors="replace").decode()
+    elif tagged := _TAGGED_ACTION.search(reply):
+        reply = tagged[1]
+    if reply and reply in actions:
+        return Move(reply)
+    reply = _ACTION_AFTER_SENTENCE.sub("\n", reply)
+    lines = [_split(line, offered) for line in reply.splitlines() if not _FENCE.fullmatch(line)]
     lines = [(label, text) for label, text in lines if text]
     marked = [text for label, text in lines if label in _ACTIONS]
     listed = [text for label, text in lines if label not in _THOUGHTS and _plain(text) in offered]
@@ -34,6 +44,12 @@ def parse(reply: str, actions: Sequence[str]) -> Move | None:
 
 
 def _split(line: str, offered: dict[str, str]) -> tuple[str, str]:
+    label, text = _labelled(_NUMBERING.sub("", line.strip(_DECORATION)), offered)
+    inner = _labelled(text, offered)  # ReAct's own prompts have "Act 1: think: ..."
+    return inner if label in _ACTIONS and inner[0] in _THOUGHTS else (label, text)
+
+
+def _labelled(line: str, offered: dict[str, str]) -> tuple[str, str]:
     line = line.strip(_DECORATION)
     match = None if _plain(line) in offered else _LABELLED.fullmatch(line)
     return (match[1].lower(), match[2].strip(_DECORATION)) if match else ("", line)
