@@ -6,6 +6,10 @@ from hypothesis import HealthCheck, settings
 
 import memco
 
+# On import, so that no fixture of any scope and no subprocess can reach a real service with a developer's key.
+for name in [name for name in os.environ if name.startswith("OPENAI_")]:
+    del os.environ[name]
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=25, database=None, suppress_health_check=list(HealthCheck)
 )

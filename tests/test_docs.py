@@ -9,6 +9,8 @@ import pytest
 from typer.main import get_command
 
 import memco
+from memco.bench import experiments
+from memco.bench.cases import Case
 from memco.cli import app
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -50,6 +52,13 @@ def test_the_export_example_is_what_a_store_writes(team):
     line = blocks("docs/store.md", "json").strip()
     team.add(msgspec.json.decode(line, type=memco.StoredEpisode))
     assert [msgspec.json.encode(episode).decode() for episode in team.episodes()] == [line]
+
+
+def test_the_example_experiment_loads():
+    Path("mine.toml").write_text(blocks("docs/experiments.md", "toml"), encoding="utf-8")
+    cases = experiments.load("mine.toml", Path("none"), {}, ()).cases
+    assert [(case.name, case.demonstrations) for case in cases] == [("MemCo", 100), ("MemCo", 10), ("local only", 100)]
+    assert [key for key in Case.__struct_fields__ if f"`{key}`" not in text("docs/experiments.md")] == []
 
 
 def test_every_setting_and_option_is_documented():

@@ -17,7 +17,7 @@ from memco.store.ledger import Ledger
 from memco.support.guide import Guide
 from memco.support.knowledge import Knowledge
 
-LEARNER = 1
+LEARNER = 2
 """Raise this with any change to the votes that an episode casts. Stores then learn their episodes again."""
 
 TEXT, TOOLS = TextReader(), ToolReader()

@@ -1,11 +1,5 @@
-import os
-
 import pytest
 from bench.model.server import KEY, Server
-
-# On import, so that no fixture of any scope and no subprocess can reach a real service with a developer's key.
-for name in [name for name in os.environ if name.startswith("OPENAI_")]:
-    del os.environ[name]
 
 
 @pytest.fixture

@@ -122,7 +122,8 @@ def test_calibration_by_hand():
     assert (measured.sure, measured.sure_won) == (0.4, 0.5)
 
 
-def test_calibration_counts_only_advice_that_was_followed_to_the_end():
-    measured = statistics.calibration([trial(log=[step(0.1), step(0.2, followed=False), step(0.7)])])
-    assert (measured.steps, measured.left_out, measured.bins, measured.sure_won) == (1, 2, ((0.7, 1, 1),), None)
-    assert statistics.calibration([trial(log=[step(0.5), step(0, followed=False, advice="")]), trial()]) is None
+def test_calibration_counts_advice_that_later_fell_silent():
+    silence = step(0, followed=False, advice="")
+    measured = statistics.calibration([trial(won=False, log=[step(0.7), silence])])
+    assert (measured.steps, measured.bins, measured.sure_won) == (1, ((0.7, 0, 1),), None)
+    assert statistics.calibration([trial(log=[silence]), trial()]) is None

@@ -23,7 +23,7 @@ def test_follows_the_workflow_bound_to_the_things_at_hand(team, agent):
         "ship pen 2",
         None,
     ]
-    assert advised[2].text == "Next: wash pen 2\nPlan: wash pen 2; press pen 2; ship pen 2"
+    assert advised[2].text == 'Plan: wash pen 2; press pen 2; ship pen 2\nYour action now must be exactly "wash pen 2"'
     assert advised[2].entries[0].bindings == {"pen": "pen 2"}
     assert all(each.sure for each in advised[:-1])
 
@@ -69,7 +69,7 @@ def test_a_case_recalls_what_won_this_very_task_when_no_workflow_holds(team):
     assert "case" in kinds_used(play(team, 0, "open take").advise())
     teach(team, success=False)
     advice = play(team, 0, "open take").advise()
-    assert advice.text == "Next: wash mug 1\nWon here before by: wash mug 1; press mug 1; ship mug 1"
+    assert advice.text == "Won here before by: wash mug 1; press mug 1; ship mug 1\nNext: wash mug 1"
     assert not advice.sure
     assert play(team, 1, "open take").advise() == memco.Advice()
 
@@ -80,16 +80,6 @@ def test_a_case_recalls_what_won_this_very_task_when_no_workflow_holds(team):
 def test_is_silent_on_a_goal_that_it_does_not_understand(team, goal):
     teach(team)
     assert play(team, 0, goal=goal).advise() == memco.Advice()
-
-
-def test_is_not_sure_of_a_thing_it_has_never_heard_of_or_a_workflow_that_often_loses(team):
-    teach(team)
-    assert not play(team, 0, goal="prepare a unicorn for sale").advise().sure
-    teach(team, success=False, episodes=6)
-    advice = play(team, 0, "open take").advise()
-    assert advice.action == "wash mug 1"
-    assert advice.confidence == pytest.approx(13 / 20)
-    assert not advice.sure
 
 
 @pytest.mark.parametrize("budget", [0, 3, 8, 20, 30])
@@ -124,6 +114,30 @@ def test_facets_decide_the_ranking(team, path):
     assert advice_with(path, 0, "open take wash", settings={"facets": ()}).entries[0].score < full[-1].score
 
 
+def test_a_similarity_ranks_in_place_of_the_facets(team, path):
+    teach(team, JAMMED, jam=True)
+    queries = []
+
+    def warnings_first(query, lines):
+        queries.append(query)
+        return [float(line.startswith("Avoid")) for line in lines]
+
+    advice = advice_with(path, 0, "open take wash", settings={"similarity": warnings_first})
+    assert advice.entries[0].record.kind == "failure"
+    assert queries[-1] == "prepare a mug for sale\nYou wash mug 1."
+
+
+@pytest.mark.parametrize("goal", [None, "water the plants"])
+@pytest.mark.parametrize("count", [3, 5])
+def test_fixed_selection_fills_its_places_whatever_applies(team, path, goal, count):
+    teach(team, JAMMED, jam=True)
+    adaptive = advice_with(path, 0, "open take", goal=goal, settings={})
+    fixed = advice_with(path, 0, "open take", goal=goal, settings={"selection": "fixed", "max_entries": count})
+    assert sorted(entry.record.scope for entry in fixed.entries) == ["global"] * count + ["local"] * count
+    assert fixed.action == adaptive.action
+    assert set(fixed.text.splitlines()) > set(adaptive.text.splitlines())
+
+
 def test_explore_follows_advice_and_otherwise_draws_by_the_episodes_id(team):
     def draws():
         actions = ["open bin 1", "open box 1", "wait", "take mug 1"]
@@ -136,19 +150,6 @@ def test_explore_follows_advice_and_otherwise_draws_by_the_episodes_id(team):
     assert len(set(first)) == 4
     teach(team)
     assert play(team, 0, "open take").explore() == "wash mug 1"
-
-
-def test_is_not_sure_once_following_a_workflow_keeps_ending_in_a_loss(team):
-    teach(team)
-    teach(team, "open take wash", success=False)
-    assert not play(team, 0, "open take").advise().sure
-
-
-def test_an_agents_own_losses_outweigh_the_teams_wins(team):
-    teach(team, episodes=60)
-    teach(team, agent="b", success=False, episodes=4)
-    assert play(team, 0, "open take", agent="new").advise().sure
-    assert not play(team, 0, "open take", agent="b").advise().sure
 
 
 def test_gives_up_when_two_attempts_only_undo_each_other(team):

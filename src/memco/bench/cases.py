@@ -42,7 +42,7 @@ class Case(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
     @property
     def needs_model(self) -> bool:
-        return bool(self.arm or self.baseline)
+        return bool(self.arm or self.baseline) or self.experience == Source.OWN
 
     @property
     def is_advised(self) -> bool:
@@ -68,7 +68,7 @@ class Case(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
             raise InputError("A seed is given twice.")
         if self.arm and self.baseline:
             raise InputError("An arm is a way to use MemCo, and a baseline takes its place. Give one of the two.")
-        if not self.has_model and (self.needs_model or self.experience == Source.OWN):
+        if not self.has_model and self.needs_model:
             raise InputError(f"An arm, a baseline or own experience needs a model, and the policy is `{self.policy}`.")
         if self.settings.get("similarity") not in (None, *SIMILARITIES):
             raise InputError(f"settings.similarity must be one of {SIMILARITIES}.")
@@ -81,7 +81,9 @@ class Case(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
             return Settings(**self.settings)
         from memco.bench.baselines import similarity
 
-        return Settings(**{**self.settings, "similarity": getattr(similarity, name)})
+        score = getattr(similarity, name)
+        score("a", ["b"])  # a model that cannot be loaded must stop the run, and not crash each game
+        return Settings(**{**self.settings, "similarity": score})
 
     def teacher(self) -> "Case":
         """All that decides what is stored. Ablations and baselines share it, and so one snapshot of experience."""

@@ -5,14 +5,13 @@ The task is the unit throughout: agents and seeds replay the same tasks, so thei
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import takewhile
 from statistics import fmean, stdev
 from typing import Literal, NamedTuple
 
 import numpy as np
 from scipy import stats
 
-from memco.bench.trials import LoggedStep, Trial
+from memco.bench.trials import Trial
 from memco.promotion.wilson import lower_bound
 
 LEVEL = 0.95
@@ -53,8 +52,6 @@ class Bin(NamedTuple):
 
 class Calibration(NamedTuple):
     steps: int
-    left_out: int
-    """Steps with advice that were not followed to the end."""
     bins: tuple[Bin, ...]
     error: float
     brier: float
@@ -154,11 +151,11 @@ def friedman(cases: Sequence[Scores]) -> Friedman | None:
 
 
 def calibration(trials: Sequence[Trial]) -> Calibration | None:
-    """Confidence against winning, at the steps from which advice was followed to the end.
+    """Confidence against winning, at every step that had advice.
 
     Give it trials of policy `memory`. A model leaves the advice when things go badly, which would select the wins.
     """
-    kept = [(step, trial.won) for trial in trials for step in _followed_to_the_end(trial)]
+    kept = [(step, trial.won) for trial in trials for step in trial.log if step.advice]
     if not kept:
         return None
     confidence, won = np.array([step.confidence for step, _ in kept]), np.array([won for _, won in kept])
@@ -168,17 +165,12 @@ def calibration(trials: Sequence[Trial]) -> Calibration | None:
     bins = tuple(Bin(float(confidence[each].mean()), float(won[each].mean()), int(each.sum())) for each in members)
     return Calibration(
         steps=len(kept),
-        left_out=sum(bool(step.advice) for trial in trials for step in trial.log) - len(kept),
         bins=bins,
         error=sum(abs(each.won - each.confidence) * each.steps for each in bins) / len(kept),
         brier=float(np.mean((confidence - won) ** 2)),
         sure=float(sure.mean()),
         sure_won=float(won[sure].mean()) if sure.any() else None,
     )
-
-
-def _followed_to_the_end(trial: Trial) -> list[LoggedStep]:
-    return [step for step in takewhile(lambda step: step.followed, reversed(trial.log)) if step.advice]
 
 
 def _means(pairs: Iterable[tuple[str, float]]) -> dict[str, float]:

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from memco.cli import bench, demo, stores
+from memco.cli import bench, demo, report, stores
 from memco.errors import MemcoError
 
 app = typer.Typer(
@@ -17,6 +17,7 @@ app = typer.Typer(
 )
 app.command()(demo.demo)
 app.add_typer(bench.app, name="bench")
+app.command()(report.report)
 for command in (stores.records, stores.explain, stores.forget, stores.export):
     app.command()(command)
 app.command("import")(stores.import_)

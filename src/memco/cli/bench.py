@@ -25,9 +25,7 @@ _WORKERS = min(os.cpu_count() or 1, 8)  # beyond this, writers mostly wait for o
 def alfworld(
     data: Annotated[Path | None, Option(help="The games. Default: ALFWORLD_DATA, or else a download.")] = None,
     experiment: Annotated[str | None, Option(help="A TOML file of cases, or `paper`.")] = None,
-    case: Annotated[
-        list[str] | None, Option(help="Only this case or group of it. May be repeated.")
-    ] = None,
+    case: Annotated[list[str] | None, Option(help="Only this case or group of it. May be repeated.")] = None,
     policy: Annotated[str | None, Option(help="`memory` (the default), `random`, or a model's name.")] = None,
     arm: Annotated[Arm | None, Option(help="How the model uses memory. Default: advice.")] = None,
     baseline: Annotated[BaselineName | None, Option(help="Give the model this memory in place of MemCo.")] = None,
@@ -100,7 +98,7 @@ def _folder(out: Path | None) -> Iterator[Path]:
     try:
         yield folder
     except BaseException:
-        if keep := keep or holds_replies(folder):
+        if not out and (keep := holds_replies(folder)):
             typer.echo(f"To resume, give the same command with --out {folder}", err=True)
         raise
     finally:

@@ -34,6 +34,15 @@ class Route(Relation, frozen=True):
     shape: str
     steps: Steps
     won: bool
+    lost_after: int = 0
+    """The length of a lost episode, which tells whether it ran out of steps."""
+
+
+class Duration(Relation, frozen=True):
+    """An episode with a goal of this shape was this many steps long."""
+
+    shape: str
+    steps: int
 
 
 class Workflow(Relation, frozen=True):

@@ -7,7 +7,7 @@ from itertools import chain
 from memco.digests import digest
 from memco.episodes import StoredEpisode, ToolCall
 from memco.local import conditions, findings, routes
-from memco.local.claims import Asked, Case, Claim, Route, Votes
+from memco.local.claims import Asked, Case, Claim, Duration, Route, Votes
 from memco.local.conditions import Vote
 from memco.local.outcomes import judge
 from memco.local.pages import GENERAL, goal_topic, scene_topic, task_topic
@@ -47,7 +47,9 @@ def induce(episode: StoredEpisode, reader: Reader) -> Topics:
 
 def _outcome(episode: StoredEpisode, trail: Trail, goal: Atom, hints: Iterable[Claim]) -> Topics:
     acts = routes.essentials(trail, goal.args)
-    claims = [Route(goal.template, routes.abstract(acts, trail, goal.args), bool(episode.success)), *hints]
+    won, length = bool(episode.success), len(episode.steps)
+    route = Route(goal.template, routes.abstract(acts, trail, goal.args), won, 0 if won else length)
+    claims = [route, Duration(goal.template, length), *hints]
     # Any word of such a goal may also be a value in a call or a result, so its wording never counts as common.
     if not any(isinstance(step.action, ToolCall) for step in episode.steps):
         claims.append(Asked(goal.template, digest([sorted(role.traits) for role in goal.args])))

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import accumulate, combinations
 from typing import NamedTuple
 
-from memco.local.claims import Claim, Route, Votes, Workflow
+from memco.local.claims import Claim, Duration, Route, Votes, Workflow
 from memco.local.patterns import Progress, Slot, Steps, common
 
 _LEADERS = 8  # the commonest winning routes, from which workflows are drawn
@@ -28,15 +28,16 @@ class _Ingredient(NamedTuple):
 class _Tally:
     support: int = 0
     against: int = 0
-    cut_short: int = 0
-    """Episodes that were lost on one of the steps before the last. They cast no vote, but lower confidence."""
+    cut_short: Counter[int] = field(default_factory=Counter)
+    """Episodes that were lost on a step before the last, by length. They cast no vote, but may lower confidence."""
     extras: Counter[_Ingredient] = field(default_factory=Counter)
     """How many of the wins had each step that the workflow lacks."""
 
     def count(self, steps: Steps, route: Route, episodes: int) -> None:
         """A route supports the steps if it won by them, and contradicts them if it went through without winning."""
         if (end := _completion(steps, route.steps)) is None:
-            self.cut_short += episodes if not route.won and _ends_on_a_step(steps, route.steps) else 0
+            if not route.won and _ends_on_a_step(steps, route.steps):
+                self.cut_short[route.lost_after] += episodes
             return
         if route.won and not any(step.roles for step in route.steps[end:]):
             self.support += episodes
@@ -44,9 +45,10 @@ class _Tally:
         else:
             self.against += episodes
 
-    @property
-    def votes(self) -> Votes:
-        return Votes(self.support, self.against, self.support + self.against + self.cut_short)
+    def votes(self, longest: int) -> Votes:
+        """A loss that no episode has outlasted ran out of steps, which is not the fault of the step that it was on."""
+        fatal = self.cut_short.total() - self.cut_short[longest]
+        return Votes(self.support, self.against, self.support + self.against + fatal)
 
     @property
     def stands_alone(self) -> bool:
@@ -66,8 +68,11 @@ class Workflows:
         self._leaders: list[Route] = []
         self._tallies: dict[Workflow, _Tally] = {}
         self._current: dict[Workflow, Votes] | None = None
+        self._longest = 0
 
     def count(self, claim: Claim, votes: Votes) -> None:
+        if isinstance(claim, Duration) and claim.steps > self._longest:
+            self._longest, self._current = claim.steps, None
         if not isinstance(claim, Route):
             return
         self._routes[claim] = self._routes.get(claim, 0) + votes.support
@@ -78,7 +83,7 @@ class Workflows:
             self._leaders = sorted({*self._leaders, claim}, key=self._prominence)[:_LEADERS]
 
     def votes(self, workflow: Workflow) -> Votes:
-        return self._tally(workflow).votes
+        return self._tally(workflow).votes(self._longest)
 
     def current(self) -> dict[Workflow, Votes]:
         if self._current is None:
@@ -86,7 +91,7 @@ class Workflows:
             drawn = {*routes, *accumulate(routes, common), *[common(*pair) for pair in combinations(routes, 2)]}
             workflows = [Workflow(self._leaders[0].shape, steps) for steps in sorted(drawn) if steps]
             self._tallies = {workflow: self._tally(workflow) for workflow in workflows}
-            standing = {workflow: tally.votes for workflow, tally in self._tallies.items() if tally.stands_alone}
+            standing = {each: self.votes(each) for each, tally in self._tallies.items() if tally.stands_alone}
             self._current = {each: votes for each, votes in standing.items() if not _is_padded(each, standing)}
         return self._current
 

@@ -1,5 +1,7 @@
 """What of an episode's votes also counts in global memory. Scenes, cases, names and values stay behind."""
 
+from msgspec.structs import replace
+
 from memco.local.claims import Claim, Route
 from memco.local.induction import Topics
 from memco.local.pages import GLOBAL, Ballot, PageId, is_shared
@@ -25,4 +27,4 @@ def anonymous(steps: Steps) -> Steps:
 
 def _abstract(claim: Claim) -> Claim:
     """Induction writes every other claim of a shared topic in kinds and roles to begin with."""
-    return Route(claim.shape, anonymous(claim.steps), claim.won) if isinstance(claim, Route) else claim
+    return replace(claim, steps=anonymous(claim.steps)) if isinstance(claim, Route) else claim

@@ -42,7 +42,7 @@ def record(page_id: PageId, page: Page, general: Page, claim: Relation, votes: V
     """`general` is the same owner's general page. A global record shows no word that may be one agent's own."""
     shared = page_id.owner == GLOBAL
     own_goal = shared and isinstance(claim, Workflow) and len(page.about(Asked, claim.shape)) < _COMMON_GOALS
-    hidden = frozenset([kind for kind in _kinds(claim) if not is_common(general, kind)] if shared else ())
+    hidden = frozenset([kind for kind in kinds(claim) if not is_common(general, kind)] if shared else ())
     return Record(
         key=record_key(page_id, claim),
         kind=claim.record_kind,
@@ -65,18 +65,18 @@ def record_key(page_id: PageId, claim: Relation) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _kinds(claim: Relation) -> set[str]:
+def kinds(claim: Relation) -> set[str]:
     match claim:
         case Workflow():
-            kinds = {kind for step in claim.steps for kind in step.kinds}
+            named = {kind for step in claim.steps for kind in step.kinds}
         case Precondition():
-            kinds = {claim.kind, *claim.step.kinds}
+            named = {claim.kind, *claim.step.kinds}
         case Repair():
-            kinds = set(claim.step.kinds)
+            named = set(claim.step.kinds)
         case Failure():
-            kinds = {claim.kind}
+            named = {claim.kind}
         case Find():
-            kinds = {claim.kind, claim.target}
+            named = {claim.kind, claim.target}
         case _:
-            kinds = set()
-    return kinds - {""}
+            named = set()
+    return named - {""}

@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Sequence
+from enum import Enum
+from math import inf
 
 from msgspec import Struct
 
 from memco.episodes import Action
 from memco.promotion.records import Record
-from memco.settings import Facet
-from memco.support.candidates import Section
+from memco.settings import Facet, Settings
 from memco.support.selection import Ranked
 
 _PIECE = re.compile(r"[A-Za-z]{1,5}|\S")
 _BYTES_A_TOKEN = 4
+_FIRM = 0.5  # one sign that this time is different leaves less confidence than this
 
 
 class Entry(Struct, frozen=True):
@@ -39,17 +41,39 @@ def count_tokens(text: str) -> int:
     return max(len(_PIECE.findall(text)), len(text.encode()) // _BYTES_A_TOKEN) + 1
 
 
-def compose(lead: str, selected: Sequence[Ranked], budget: int) -> str:
-    """The lead and then whole lines, by rank while they fit. Records that say the same thing get one line."""
-    if lead and (budget := budget - count_tokens(lead)) < 0:
+class Tone(Enum):
+    """How an action is put. The wording was tried on a 1.7B model, which passes over a mere hint two times in five."""
+
+    TENTATIVE = "Next: {0}"
+    FIRM = 'Your action now must be exactly "{0}"'
+    INSISTENT = 'Important: you must {0} now. Reply only with "{0}".'
+
+
+def tone_for(action: Action | None, confidence: float, *, was_passed_over: bool) -> Tone:
+    """Only a whole command that will likely lead to a win is given firmly."""
+    if not isinstance(action, str) or confidence <= _FIRM:
+        return Tone.TENTATIVE
+    return Tone.INSISTENT if was_passed_over else Tone.FIRM
+
+
+def compose(action: str, tone: Tone, selected: Sequence[Ranked], settings: Settings) -> str:
+    """Whole lines, by rank while they fit, and last the action, where a model heeds it most.
+
+    Records that say the same thing get one line. An action that is insisted on stands alone.
+    """
+    last, is_fixed = action and tone.value.format(action), settings.selection == "fixed"
+    budget = inf if is_fixed else settings.token_budget
+    if last and (budget := budget - count_tokens(last)) < 0:
         return ""
     lines: dict[str, int] = {}
     said: set[object] = set()
-    for _, _, candidate in selected:
-        is_plan = candidate.section == Section.WORKFLOW
-        point = candidate.act if is_plan else (candidate.known.claim.record_kind, candidate.things)
-        if point not in said and candidate.line not in lines and (cost := count_tokens(candidate.line)) <= budget:
-            said.add(point)
+    for _, _, candidate in selected if is_fixed or tone != Tone.INSISTENT else ():
+        if (
+            candidate.point not in said
+            and candidate.line not in lines
+            and (cost := count_tokens(candidate.line)) <= budget
+        ):
+            said.add(candidate.point)
             lines[candidate.line] = candidate.section
             budget -= cost
-    return "\n".join([lead] * bool(lead) + sorted(lines, key=lines.__getitem__))
+    return "\n".join(sorted(lines, key=lines.__getitem__) + [last] * bool(last))

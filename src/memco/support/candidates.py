@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from memco.local.claims import Failure, Find, Precondition, Reflection, Relation, Repair, Spot
 from memco.local.patterns import SIGHTING, spell
+from memco.promotion.records import kinds, record_claims
 from memco.reading.forms import Atom, Entity
 from memco.support.binding import Binder
-from memco.support.knowledge import Known
+from memco.support.knowledge import Knowledge, Known, attestation
 from memco.support.planner import Plan, Planner, Proposal
 from memco.support.situation import Situation
 
@@ -20,8 +21,8 @@ _STEPS_SHOWN = 6  # of a workflow or a case; the rest can wait
 class Section(IntEnum):
     """The paper's three kinds of line, in the order in which they are shown."""
 
-    GROUNDING = 0
-    WORKFLOW = 1
+    WORKFLOW = 0
+    GROUNDING = 1
     REFLECTION = 2
 
 
@@ -35,6 +36,13 @@ class Candidate(NamedTuple):
     act: Atom | None
     present: bool
     due: bool
+
+    @property
+    def point(self) -> object:
+        """The same for records that would tell the agent the same thing. One that does not apply stands alone."""
+        if not (self.present or self.due):
+            return self.line
+        return self.act if self.section == Section.WORKFLOW else (self.known.claim.record_kind, self.things)
 
 
 def from_plan(plan: Plan, binder: Binder) -> Iterator[Candidate]:
@@ -83,12 +91,22 @@ def from_cases(situation: Situation, roles: tuple[Entity, ...]) -> Iterator[Cand
             yield Candidate(case, Section.WORKFLOW, line, roles, act, present=True, due=False)
 
 
+def regardless(knowledge: Knowledge, roles: tuple[Entity, ...]) -> Iterator[Candidate]:
+    """With no filter: enough records of each memory to fill its places, those about the goal's things first."""
+    for source in knowledge.general:
+        found = [known for claim in record_claims(source.page) for known in knowledge.lookup(claim, source)]
+        about = [(known, tuple(role for role in roles if role.kind in kinds(known.claim))) for known in found]
+        about.sort(key=lambda each: (-len(each[1]), attestation(each[0])))
+        for known, things in about[: knowledge.settings.max_entries]:
+            yield Candidate(known, Section.GROUNDING, knowledge.record(known).text, things, None, False, False)
+
+
 def _reasons(proposal: Proposal, *, due: bool) -> Iterator[Candidate]:
     act, towards = proposal.act, proposal.towards or proposal.act
     for known in proposal.reasons:
         match known.claim:
             case Precondition():
-                section, line = Section.GROUNDING, f"That comes before: {towards.text}"
+                section, line = Section.GROUNDING, f"{act.text} comes before {towards.text}"
             case Spot():
                 section, line = Section.GROUNDING, f"{proposal.seeking} was there in {known.tally} episodes here."
             case Find():

@@ -1,8 +1,10 @@
 """How likely it is that following a plan from here succeeds."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
-from memco.local.claims import Find, Workflow
+from memco.local.claims import Claim, Failure, Find, Votes, Workflow
+from memco.local.patterns import Steps
 from memco.reading.forms import Entity, is_private
 from memco.support.binding import Binder
 from memco.support.knowledge import Knowledge, Known
@@ -10,31 +12,66 @@ from memco.support.planner import Plan
 from memco.support.situation import Situation
 
 _DOUBT = 0.5  # what each sign that the workflow does not fit leaves of the confidence
+_MISCAST = 2  # signs that a miscast role counts for: it is more than new, as there is evidence against it
 _TEAM_WEIGHT = 4  # the team's rate counts for this many of an agent's own episodes, when its own have gone worse
+_CHANCY = 4  # the odds, before any episode, that a workflow wins only sometimes and not always
+_MISSING = 0.005  # the chance that a thing will not be found in time, before the search begins
+
+
+class _Uses:
+    """The slots of actions in which each kind has worked."""
+
+    def __init__(self) -> None:
+        self.slots: dict[str, set[tuple[str, int]]] = defaultdict(set)
+        self.kinds: dict[tuple[str, int], set[str]] = defaultdict(set)
+
+    def count(self, claim: Claim, votes: Votes) -> None:
+        if isinstance(claim, Failure) and claim.kind and not is_private(claim.kind) and votes.against:
+            self.slots[claim.kind].add((claim.template, claim.slot))
+            self.kinds[claim.template, claim.slot].add(claim.kind)
+
+
+def casting(steps: Steps, roles: Sequence[Entity], knowledge: Knowledge) -> float:
+    """Doubt of each role whose kind has its uses, but none in common with any kind that has played the part."""
+    uses, miscast = knowledge.pooled.view(_Uses), 0
+    for number, role in enumerate(roles):
+        part = [(step.template, at) for step in steps for at, slot in enumerate(step.slots) if slot.role == number]
+        players = {kind for slot in part for kind in uses.kinds.get(slot, ())}
+        if players and (own := uses.slots.get(role.kind)):
+            miscast += all(own.isdisjoint(uses.slots[kind]) for kind in players)
+    return _DOUBT ** (_MISCAST * miscast)
 
 
 def track_record(versions: Sequence[Known[Workflow]], knowledge: Knowledge) -> float:
-    """How often following a workflow has won, by Laplace's rule. Others' wins say nothing of an agent's own values."""
+    """How likely following a workflow is to win. Others' wins say nothing of an agent's own values."""
     own, widest = versions[0], versions[-1]
     holds_values = any(is_private(kind) for step in own.claim.steps for kind in step.kinds)
     wins, _, followed = (own if holds_values else widest).votes
-    rate = (wins + 1) / (followed + 2)
+    rate = _next_win(wins, followed)
     wins, _, followed = knowledge.own_votes(own.claim) if own.is_global else own.votes
     return min(rate, (wins + _TEAM_WEIGHT * rate) / (followed + _TEAM_WEIGHT))
 
 
+def _next_win(wins: int, followed: int) -> float:
+    """Laplace's rule, allowing that a workflow that has never lost may be one that always wins."""
+    chancy = 1.0 if wins < followed else _CHANCY / (_CHANCY + wins + 1)
+    return 1 - chancy * (followed - wins + 1) / (followed + 2)
+
+
 def discount(plan: Plan, setbacks: int, situation: Situation, binder: Binder) -> float:
     """What is left of a track record after each sign that this time is different."""
-    strange = sum(_is_strange(role, situation) for role in binder.roles)
-    return _DOUBT ** (setbacks + (not plan.first_choice) + strange + _is_guessing(plan, binder))
+    strange = sum(_strangeness(role, situation) for role in binder.roles)
+    hope = (1 - _MISSING) * plan.proposal.unsearched if plan.proposal and plan.proposal.seeking else None
+    findable = 1.0 if hope is None else hope / (hope + _MISSING)
+    return findable * _DOUBT ** (setbacks + (not plan.first_choice) + strange + _is_guessing(plan, binder))
 
 
-def _is_strange(role: Entity, situation: Situation) -> bool:
-    """A thing that has never been met, or a value of several words, which may hold more of the request than a value."""
+def _strangeness(role: Entity, situation: Situation) -> int:
+    """One for each word of a thing that has never been met. A value of several words may hold more than a value."""
     if is_private(role.kind):
         return " " in role.name
     known = situation.knowledge.pooled.about(Find, role.kind)
-    return not known and not any(entity.fills(role) for entity in situation.trail.found_by)
+    return 0 if known or any(entity.fills(role) for entity in situation.trail.found_by) else len(role.name.split())
 
 
 def _is_guessing(plan: Plan, binder: Binder) -> bool:

@@ -8,12 +8,13 @@ from typing import NamedTuple
 from memco.episodes import Action, Event, Opening
 from memco.local.claims import Failure
 from memco.local.patterns import SIGHTING
-from memco.local.trail import Trail
+from memco.local.trail import Moment, Trail
 from memco.reading.forms import UNBOUND, Atom
 from memco.support import candidates, confidence
-from memco.support.advice import Advice, Entry, compose
+from memco.support.advice import Advice, Entry, compose, tone_for
 from memco.support.binding import Binder
 from memco.support.knowledge import Knowledge
+from memco.support.letdowns import Letdowns
 from memco.support.planner import Plan, Planner
 from memco.support.pursuit import Pursuit, best_workflows
 from memco.support.search import Search
@@ -35,7 +36,7 @@ class Guide:
     """It makes up its mind as each event arrives, so asking for advice changes nothing."""
 
     def __init__(self, knowledge: Knowledge, opening: Opening) -> None:
-        self._knowledge, self._goal = knowledge, opening.goal
+        self._knowledge, self._goal, self._observation = knowledge, opening.goal, opening.observation
         self._trail = trail = Trail(knowledge.grammar.read(opening), opening)
         goals = trail.reading.goals()[:_READINGS]
         knowledge.focus(trail.scene, opening.goal, [goal.template for goal in goals])
@@ -51,9 +52,12 @@ class Guide:
         self._planner = Planner(self._situation, self._binder, search)
         self._pursuits = {
             Pursuit(versions, self._binder, search.probes): confidence.track_record(versions, knowledge)
+            * confidence.casting(versions[0].claim.steps, goal.args, knowledge)
             for versions in best_workflows(workflows)
         }
-        self._letdowns = 0
+        is_fixed = knowledge.settings.selection == "fixed"
+        self._padding = list(candidates.regardless(knowledge, goal.args)) if is_fixed else []
+        self._letdowns = Letdowns(knowledge)
         self._milestones: set[Atom] = set()
         self._choice = self._choose()
 
@@ -63,14 +67,12 @@ class Guide:
 
     def follow(self, event: Event) -> None:
         moment = self._situation.follow(event)
-        if moment and moment.failed:
-            self._letdowns += moment.act == self._choice.act
-        elif moment and sum([pursuit.follow(moment, self._trail.offers) for pursuit in self._pursuits]):
-            self._planner.handled.update(filter(None, [moment.thing]))
-            # Doing an undone step again is not progress, or two attempts could take turns for ever.
-            if moment.act not in self._milestones:
-                self._milestones.add(moment.act)
-                self._situation.note_progress()
+        self._observation = event.observation
+        if moment:
+            self._letdowns.follow(moment, was_advised=moment.act == self._choice.act)
+        if moment and not moment.failed:
+            self._note_detour(moment)
+            self._note_progress(moment)
         self._choice = self._choose()
 
     def advise(self) -> Advice:
@@ -79,11 +81,12 @@ class Guide:
             return Advice()
         settings, offers = self._knowledge.settings, self._trail.offers
         action = None if act is None else self._trail.reading.write(act) if offers is None else offers[act]
-        lead = f"Next: {action if isinstance(action, str) else act.text}" if act else ""
         chance = self._confidence(plan) if plan and plan.proposal and plan.proposal.act == act else 0.0
         complete = action is not None and act is not None and UNBOUND not in act.args
+        words = action if isinstance(action, str) else act.text if act else ""
+        tone = tone_for(action, chance, was_passed_over=act in self._situation.passed_over)
         return Advice(
-            text=compose(lead, selected, settings.token_budget),
+            text=compose(words, tone, selected, settings),
             action=action,
             confidence=chance,
             sure=complete and chance > 0 and chance >= settings.sure_threshold,
@@ -105,19 +108,35 @@ class Guide:
         ]
         return offers[random.Random(f"{seed} {done.total()}").choices(acts, weights)[0]]
 
+    def _note_progress(self, moment: Moment) -> None:
+        if sum([pursuit.follow(moment, self._trail.offers) for pursuit in self._pursuits]):
+            self._planner.handled.update(filter(None, [moment.thing]))
+            # Doing an undone step again is not progress, or two attempts could take turns for ever.
+            if moment.act not in self._milestones:
+                self._milestones.add(moment.act)
+                self._situation.note_progress()
+                self._letdowns.note_progress()
+
+    def _note_detour(self, moment: Moment) -> None:
+        plan, _, advised = self._choice
+        self._situation.note_handling(moment, was_advised=advised in (None, moment.act))
+        if moment.act != advised and plan and (meant := plan.proposal):
+            self._situation.note_detour(meant.act, (meant.seeking and meant.towards) or meant.act)
+
     def _choose(self) -> _Choice:
         plan, roles = self._planner.plan([each for each in self._pursuits if not each.complete]), self._binder.roles
         found = chain(
             candidates.from_plan(plan, self._binder) if plan else (),
             candidates.from_setbacks(self._situation, self._planner),
             candidates.from_cases(self._situation, roles),
+            self._padding,
         )
         allowed = (each for each in found if not each.act or self._trail.allows(each.act.template))
-        selected = select(allowed, roles, self._knowledge.settings)
+        selected = select(allowed, roles, (self._goal, self._observation), self._knowledge.settings)
         return _Choice(plan, selected, next((each.candidate.act for each in selected if each.candidate.act), None))
 
     def _confidence(self, plan: Plan) -> float:
-        setbacks = self._letdowns + any(pursuit.complete for pursuit in self._pursuits)
+        setbacks = self._letdowns.count + any(pursuit.complete for pursuit in self._pursuits)
         return self._pursuits[plan.pursuit] * confidence.discount(plan, setbacks, self._situation, self._binder)
 
     def _entry(self, ranked: Ranked, plan: Plan | None) -> Entry:

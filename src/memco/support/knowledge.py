@@ -114,7 +114,7 @@ class Knowledge:
             for claim in source.page.about(kind, first_field)
             for known in self.lookup(claim, source)
         ]
-        return sorted(found, key=_attestation) if len(found) > 1 else found
+        return sorted(found, key=attestation) if len(found) > 1 else found
 
     def lookup(self, claim: RelationType, *sources: Source) -> list[Known[RelationType]]:
         return [
@@ -147,5 +147,5 @@ class Knowledge:
 _LOCAL_RATE = 0.35  # the default λ, but not a setting: changing λ must change global memory alone
 
 
-def _attestation(known: Known[Relation]) -> tuple[int, bool, str]:
+def attestation(known: Known[Relation]) -> tuple[int, bool, str]:
     return known.votes.against - known.votes.support, known.is_global, repr(known.claim)

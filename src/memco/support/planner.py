@@ -25,6 +25,7 @@ class Proposal(NamedTuple):
     reasons: tuple[Known[Relation], ...] = ()
     towards: Atom | None = None
     seeking: str = ""
+    unsearched: float = 1.0
 
 
 class Plan(NamedTuple):
@@ -41,6 +42,7 @@ class Planner:
         self._trail, self._knowledge = situation.trail, situation.knowledge
         self.handled: set[Entity] = set()
         """What workflow steps have acted on. It is wherever they left it, not where it was found."""
+        self._blocked: set[Atom] = set()
         self._preconditions: dict[str, list[Known[Precondition]]] = {}
 
     def plan(self, pursuits: list[Pursuit]) -> Plan | None:
@@ -89,7 +91,7 @@ class Planner:
     def _towards(self, step: Pattern, bound: Bindings) -> Proposal | None:
         acts: list[Atom] = []
         for act in self._binder.groundings(step, bound) if step.template != SIGHTING else ():
-            if proposal := self._attempt(act, _CHAIN) or self._reach(act, _CHAIN):
+            if proposal := self._attempt(act, _CHAIN) or self._undo(act) or self._reach(act, _CHAIN):
                 return proposal
             acts.append(act)
         missing = [slot for slot in step.slots if slot != ANY and slot not in bound]
@@ -117,6 +119,16 @@ class Planner:
             return Proposal(act)
         repair = self.repair(act, depth)
         return repair and repair._replace(reasons=(*failures[:1], *repair.reasons))
+
+    def _undo(self, act: Atom) -> Proposal | None:
+        """A reply has shown all that an action needs, yet it was not on offer. Meddling may be in the way."""
+        situation, last = self._situation, self._situation.last_worked
+        if situation.meddling and last and set(act.args) <= set(last.shown) and act not in (self._trail.offers or ()):
+            self._blocked.add(act)
+        if act not in self._blocked:
+            return None
+        spare = (step for step in situation.undoing() if self.handled.isdisjoint(step.args))
+        return next((Proposal(step, (), act) for step in spare), None)
 
     def _reach(self, act: Atom, depth: int) -> Proposal | None:
         """A step that brings an unavailable action nearer."""
@@ -179,6 +191,7 @@ class Planner:
             if proposal := self._attempt(look, _CHAIN) or self._reach(look, _CHAIN):
                 spots = self._knowledge.lookup(Spot(target, look.text), self._knowledge.scene)
                 finds = self._knowledge.lookup(Find(target, look.template, shareable_kind(look))) if look.args else []
-                return Proposal(proposal.act, (*proposal.reasons, *spots, *finds), proposal.towards, name)
+                reasons = (*proposal.reasons, *spots, *finds)
+                return Proposal(proposal.act, reasons, proposal.towards, name, self._search.unsearched)
         move = self._situation.geography.head_out()
         return Proposal(move, seeking=name) if move else None

@@ -19,6 +19,7 @@ _SHARE_LEAN = 10  # the target's share of what a kind of thing holds, on its sha
 _OWN_LEAN = 40  # an agent's own figures, on the team's
 _SCENE_LEAN = 10  # one thing in one scene, on its kind
 _SECOND_LOOK = 0.05  # a thing that has shown what it holds seldom has more
+_SPURNED = 0.1  # each second time that an agent passes over a look, so that advice does not repeat itself in vain
 _CROWDING = 0.3  # with n things of a kind, each is less likely by n to this power
 
 
@@ -35,6 +36,8 @@ class Search:
         self._leads: dict[tuple[str, str], list[tuple[str, float]]] = {}
         self._gated: dict[str, list[str]] = {}
         self._crowds: Counter[str] = Counter()
+        self.unsearched = 1.0
+        """In the last ranking: the untried looks' share of the promise of all that were ever ranked for its target."""
 
     def ranked(self, target: str, role: int) -> list[Atom]:
         """The untried looks, the most promising first."""
@@ -48,7 +51,8 @@ class Search:
                     score = worth[act] = self._promise(act, target) * self._hint(act, role)
                 if act.args and act.args[0] in situation.searched:
                     score *= _SECOND_LOOK
-                scores[act] = score * self._availability(act)
+                scores[act] = score * self._availability(act) * _SPURNED ** (situation.passed_over.get(act, 0) // 2)
+        self.unsearched = sum([worth[act] for act in scores]) / total if (total := sum(worth.values())) else 1.0
         if remembered := self._remembered_place(target):
             act, score = remembered
             scores[act] = max(score, scores.get(act, 0))

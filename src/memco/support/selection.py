@@ -17,15 +17,23 @@ class Ranked(NamedTuple):
     candidate: Candidate
 
 
-def select(candidates: Iterable[Candidate], roles: Sequence[Entity], settings: Settings) -> list[Ranked]:
+def select(
+    candidates: Iterable[Candidate], roles: Sequence[Entity], query: Sequence[str], settings: Settings
+) -> list[Ranked]:
     """The best of each facet and then the rest by rank, from local and global memory separately. Best first."""
-    ranked = sorted([_rank(candidate, roles, settings) for candidate in candidates], key=lambda each: -each.score)
+    found = list(candidates)
+    facets = [_facets(candidate, roles) for candidate in found]
+    used = () if settings.similarity else settings.facets
+    relevance: Sequence[float] = [sum([each[facet] for facet in used]) / len(each) for each in facets]
+    if settings.similarity and found:
+        relevance = settings.similarity("\n".join(query), [candidate.line for candidate in found])
+    ranked = sorted(map(_ranked, relevance, facets, found), key=lambda each: -each.score)
     if len(ranked) <= settings.max_entries:
         return ranked
     chosen: set[int] = set()
     for shared in (False, True):
         own = [index for index, each in enumerate(ranked) if each.candidate.known.is_global == shared]
-        leaders = [_leader(facet, own, ranked) for facet in settings.facets] if own else []
+        leaders = [_leader(facet, own, ranked) for facet in used] if own else []
         chosen.update(list(dict.fromkeys([*leaders, *own]))[: settings.max_entries])
     return [ranked[index] for index in sorted(chosen)]
 
@@ -34,12 +42,14 @@ def _leader(facet: Facet, among: list[int], ranked: list[Ranked]) -> int:
     return max(among, key=lambda index: ranked[index].facets[facet])
 
 
-def _rank(candidate: Candidate, roles: Sequence[Entity], settings: Settings) -> Ranked:
+def _facets(candidate: Candidate, roles: Sequence[Entity]) -> dict[Facet, float]:
     served = sum([any(thing.fills(role) for thing in candidate.things) for role in roles])
-    facets: dict[Facet, float] = {
+    return {
         "state": float(candidate.present),
         "phase": float(candidate.due),
         "goal": served / len(roles) if roles else float(candidate.due),
     }
-    relevance = sum([facets[facet] for facet in settings.facets]) / len(facets)
+
+
+def _ranked(relevance: float, facets: dict[Facet, float], candidate: Candidate) -> Ranked:
     return Ranked(relevance + _ADJUSTMENT * (rate(candidate.known.votes) + bool(candidate.act)), facets, candidate)

@@ -1,6 +1,7 @@
 """Where a live episode stands: what has been tried and what can be done."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 from memco.episodes import Event
 from memco.local.claims import Failure, Refusal, Sequel
@@ -11,7 +12,7 @@ from memco.reading.forms import Atom, Entity
 from memco.support.geography import Geography
 from memco.support.knowledge import Knowledge
 
-_ATTEMPTS = 2  # once more than should be needed, as the agent may have wandered off in between
+_ATTEMPTS = 2  # once more than should be needed, as another step may have undone it
 
 
 class Situation:
@@ -21,10 +22,15 @@ class Situation:
         self.just_failed: dict[Atom, int] = {}
         """What has failed since anything last worked, in order, with the class of reply."""
         self._attempts: Counter[tuple[str, Atom]] = Counter()
+        self._failures: Counter[tuple[str, Atom]] = Counter()
         self.covered: set[Atom] = set()
         """Actions that have nothing new to show."""
         self.searched: set[Entity] = set()
         """Things that have shown what they hold."""
+        self.passed_over: Counter[Atom] = Counter()
+        """How often each action was advised, and the agent did something else."""
+        self.meddling: dict[Entity, Moment] = {}
+        """The things that the agent has done something with against advice, and not since."""
         self.touched: dict[Entity, int] = {}
         self._latest: dict[str, Atom] = {}
         self.geography = Geography(trail, knowledge, self._may_move)
@@ -38,6 +44,7 @@ class Situation:
         self._attempts[moment.place, act] += 1
         if moment.failed:
             self.just_failed[act] = moment.reply
+            self._failures[moment.place, act] += 1
             return moment
         self.last_worked, self._latest[act.template] = moment, act
         self.just_failed.clear()
@@ -67,6 +74,31 @@ class Situation:
 
     def note_progress(self) -> None:
         self._attempts.clear()
+        self._failures.clear()
+
+    def note_handling(self, moment: Moment, *, was_advised: bool) -> None:
+        """A second step with the same thing is taken to have undone the first."""
+        if moment.thing and len(moment.act.args) > 1:
+            if self.meddling.pop(moment.thing, None):
+                self.note_detour()
+            elif not was_advised:
+                self.meddling[moment.thing] = moment
+
+    def undoing(self) -> Iterator[Atom]:
+        """Untried actions on offer that look like the reverse of meddling, and are of a sort that has worked before.
+
+        A step's reverse is what it made possible with the very same things.
+        """
+        for thing, moment in reversed(self.meddling.items()):
+            gained = {act.template for act in moment.gained if set(act.args) == set(moment.act.args)}
+            reverses = {template for template in gained if self.knowledge.pooled[Failure(template)].against}
+            offered = (act for act in self.trail.offers or () if act.template in reverses and thing in act.args)
+            yield from (act for act in offered if not self.attempts(act))
+
+    def note_detour(self, *passed_over: Atom) -> None:
+        """The agent went its own way. Steps that had worked may be needed again, to get back."""
+        self.passed_over.update(set(passed_over))
+        self._attempts = self._failures.copy()
 
     def attempts(self, act: Atom) -> int:
         """How often an action has been tried from here since the episode last got anywhere."""

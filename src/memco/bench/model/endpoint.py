@@ -1,17 +1,15 @@
 """One request to the endpoint. The SDK retries time-outs, rate limits and server errors, and honours Retry-After."""
 
 import json
-import os
 import re
-from base64 import b64encode
 from functools import cache
 from typing import Any
-from urllib.parse import unquote
 
 import msgspec
 import openai
 
 from memco.bench.model.cache import Reply
+from memco.bench.model.credentials import api_key, base_url, quote, without_keys
 from memco.bench.model.options import ModelOptions
 from memco.errors import ModelError
 
@@ -20,10 +18,6 @@ _TOO_LONG = re.compile(r"context[ _](length|size|window|limit)|prompt is too lon
 # llama.cpp also speaks of it with a 500, when other requests fill a shared context. That says nothing of this one.
 _REFUSALS = (400, 413, 422)
 _BLANK_RETRIES = 2  # for a success that holds no completion, which the SDK does not retry
-_QUOTED = 300  # characters of the server's own words
-# Characters. Shorter keys are stand-ins for local servers, such as "x", and hiding them would garble other words.
-_SHORTEST_KEY = 6
-_LONG_KEY = 12  # only these are taken out of replies, which are acted on, and may well say "anything" or "placeholder"
 
 
 class _Part(msgspec.Struct):
@@ -53,11 +47,11 @@ def complete(request: dict[str, Any], options: ModelOptions) -> Reply:
     """Token counts are 0 where the server gives none. Seconds are those of the attempt that was answered."""
     # Causes are left off, as they may quote the key.
     try:
-        return _complete(_client(_key(), _url(), options.timeout, options.retries), request, options)
+        return _complete(_client(api_key(), base_url(), options.timeout, options.retries), request, options)
     except ModelError as error:
         raise error from None
     except Exception as error:  # from beneath the SDK, for a bad port, proxy or certificate file; never a lost game
-        cause = _quote(f"{type(error).__name__}: {error}")
+        cause = quote(f"{type(error).__name__}: {error}")
         raise ModelError(f"No request can be made ({cause}). Check OPENAI_BASE_URL and any proxy.") from None
 
 
@@ -80,14 +74,14 @@ def _complete(client: openai.OpenAI, request: dict[str, Any], options: ModelOpti
             continue
         text = None if _ran_out_of_context(request, choice, tokens) else _text(choice.message)
         return Reply(text, tokens.prompt_tokens or 0, tokens.completion_tokens or 0, response.elapsed.total_seconds())
-    said = _quote(response.text)
+    said = quote(response.text)
     raise ModelError(f"{place} does not answer with chat completions. Check OPENAI_BASE_URL. It said: {said}")
 
 
 def _text(message: _Message) -> str:
     content = message.content or ""
     text = content if isinstance(content, str) else "".join(part.text for part in content)
-    return _hide(text.encode(errors="replace").decode(), _LONG_KEY)
+    return without_keys(text.encode(errors="replace").decode())
 
 
 def _is_too_long(error: openai.APIError) -> bool:
@@ -101,15 +95,6 @@ def _ran_out_of_context(request: dict[str, Any], choice: _Choice, tokens: _Token
     is_held = "grammar" in request or "response_format" in request
     allowed = min((request[field] for field in ("max_completion_tokens", "max_tokens") if field in request), default=0)
     return is_held and choice.finish_reason == "length" and 0 < (tokens.completion_tokens or 0) < allowed
-
-
-def _key() -> str:
-    return os.environ.get("OPENAI_API_KEY", "").strip()
-
-
-def _url() -> str | None:
-    url = os.environ.get("OPENAI_BASE_URL")
-    return url and url.strip()
 
 
 @cache
@@ -129,12 +114,12 @@ def _client(key: str, url: str | None, timeout: float, retries: int) -> openai.O
 
 
 def _explain(error: openai.APIError, place: str, model: str, options: ModelOptions) -> str:
-    said = f"It said: {_quote(_words(error))}"
+    said = f"It said: {quote(_words(error))}"
     match error:
         case openai.APITimeoutError():
             return f"{place} did not answer within {options.timeout:g} seconds. Raise --timeout, or lower --workers."
         case openai.APIConnectionError():
-            return f"{place} cannot be reached ({_quote(str(error.__cause__))}). Check OPENAI_BASE_URL."
+            return f"{place} cannot be reached ({quote(str(error.__cause__))}). Check OPENAI_BASE_URL."
         case openai.AuthenticationError() | openai.PermissionDeniedError():
             return f"{place} refused the key. Check OPENAI_API_KEY. {said}"
         case openai.NotFoundError():
@@ -151,25 +136,3 @@ def _words(error: openai.APIError) -> str:
         return error.message
     words = error.body.get("message", error.body) if isinstance(error.body, dict) else error.body
     return f"{error.status_code} {words or ''}"
-
-
-def _quote(text: str) -> str:
-    """Servers quote keys, whole or with the middle starred out."""
-    words = _hide(text, _SHORTEST_KEY).split()
-    return " ".join("[key]" if "***" in word else word for word in words)[:_QUOTED]
-
-
-def _hide(text: str, shortest: int) -> str:
-    for secret in sorted(_secrets(), key=len, reverse=True):
-        text = text.replace(secret, "[key]") if len(secret) >= shortest else text
-    return text
-
-
-def _secrets() -> set[str]:
-    """The key, and each piece of the URL that may be one: its login, its query's values and long steps of its path."""
-    url, _, query = (_url() or "").partition("?")
-    address, *path = url.partition("://")[2].split("/")
-    user, _, password = address.rpartition("@")[0].partition(":")
-    pieces = [user, password, *re.split(r"(?:\A|&)[^=&]*=", query), *(step for step in path if len(step) >= _LONG_KEY)]
-    basic = b64encode(unquote(f"{user}:{password}").encode()).decode()
-    return {_key(), basic, *pieces, *map(unquote, pieces)}

@@ -15,8 +15,8 @@ KEY = (
     "A lesson is an episode that memory learned from."
 )
 _CALIBRATION = (
-    "Whether advice wins as often as its confidence says. A step counts if it had advice, and advice was followed from "
-    "there to the end. Steps of one episode share their outcome, so the counts overstate the evidence."
+    "Whether advice wins as often as its confidence says. Every step with advice counts. Steps of one episode share "
+    "their outcome, so the counts overstate the evidence."
 )
 _COSTS = (
     "Model calls and tokens, memory's own included. A write is one episode learned, and a read is one task. The total "

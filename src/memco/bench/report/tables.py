@@ -65,7 +65,6 @@ def calibrations(measured: Sequence[tuple[Row, Calibration]]) -> Table:
         {},
         {
             "steps counted": lambda each: f"{each.steps:,}",
-            "left out": lambda each: f"{each.left_out:,}",
             "ECE": lambda each: f"{each.error:.3f}",
             "Brier score": lambda each: f"{each.brier:.3f}",
             "sure": lambda each: f"{each.sure:.1%}",
