@@ -8,6 +8,7 @@ _MODULES = {
     "alfworld": ("alfworld",),
     "openai": ("openai",),
     "baselines": ("bm25s", "huggingface_hub", "onnxruntime", "scipy", "tokenizers"),
+    "pddl": ("pddl",),
     "report": ("jinja2", "matplotlib", "scipy"),
 }
 

@@ -8,6 +8,8 @@ class Turn(NamedTuple):
     observation: str
     actions: tuple[str, ...]
     won: bool
+    score: float | None = None
+    """How much of the task is done, where the benchmark measures that. It is for the results, and no agent sees it."""
 
 
 class Game(Protocol):
