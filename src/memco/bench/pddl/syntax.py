@@ -32,6 +32,7 @@ _LENIENCY = r"""
 %extend p_effect: LPAR assign_op variable term* RPAR -> atomic_formula_term
 %override typed_list_name: (NAME | TYPE_SEP type_def)*
 %override typed_list_variable: (variable | TYPE_SEP type_def)*
+%override primitive_type: NAME
 %override variable: VARIABLE
 TITLE: /[^\s();]+/
 REQUIREMENT: /:[a-z-]+/
