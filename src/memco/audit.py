@@ -9,7 +9,7 @@ from memco.errors import InputError
 from memco.local.claims import Relation, Workflow
 from memco.local.pages import GENERAL, GLOBAL, Page, PageId, is_shared
 from memco.memory import Memory
-from memco.promotion.abstraction import anonymous
+from memco.promotion.abstraction import anonymous, names_a_thing
 from memco.promotion.admission import evidence, objection
 from memco.promotion.records import Record, record, record_claims, record_key
 
@@ -77,7 +77,7 @@ def _find(memory: Memory, key: str, agent: str | None) -> _Found:
 
 def _standing(memory: Memory, found: _Found) -> tuple[bool, str]:
     id, claim, settings = found.id._replace(owner=GLOBAL), found.claim, memory.settings
-    if not is_shared(id.topic):
+    if not is_shared(id.topic) or names_a_thing(claim):
         return False, "it names things in one scene, so it never leaves its agent"
     claim = Workflow(claim.shape, anonymous(claim.steps)) if isinstance(claim, Workflow) else claim
     votes = evidence(memory.cache.load([id])[0], claim)

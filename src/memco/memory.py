@@ -7,6 +7,7 @@ from memco.errors import InputError
 from memco.local.induction import induce
 from memco.local.pages import Ballot
 from memco.promotion.abstraction import ballot
+from memco.reading.facts import FactsReader
 from memco.reading.forms import Reader
 from memco.reading.text import TextReader
 from memco.reading.tools import ToolReader
@@ -33,6 +34,7 @@ class Memory:
             self.cache = PageCache(self.ledger)
             self.register(TEXT)
             self.register(TOOLS)
+            self.register(FactsReader())
         except BaseException:
             self.close()
             raise

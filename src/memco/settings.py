@@ -24,6 +24,8 @@ class Settings:
     """The confidence from which advice is `sure`."""
     max_entries: int = 5
     """The most records that a step draws from local memory, and again from global memory."""
+    lookahead: int = 2_000_000
+    """The most work that a step may spend on planning, in worlds of facts. It counts tests of an action."""
     use_local: bool = True
     use_global: bool = True
     admission: Admission = "wilson"
@@ -41,6 +43,7 @@ class Settings:
             ("alpha", _within(self.alpha, 0, 0.5) and self.alpha > 0, "above 0 and at most 0.5"),
             ("sure_threshold", _within(self.sure_threshold, 0, 1), "between 0 and 1"),
             ("token_budget", isinstance(self.token_budget, int) and self.token_budget >= 0, "a whole number from 0"),
+            ("lookahead", isinstance(self.lookahead, int) and self.lookahead >= 0, "a whole number from 0"),
             ("max_entries", isinstance(self.max_entries, int) and self.max_entries >= 1, "a whole number from 1"),
             ("admission", self.admission in get_args(Admission), f"one of {get_args(Admission)}"),
             ("selection", self.selection in get_args(Selection), f"one of {get_args(Selection)}"),

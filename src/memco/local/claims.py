@@ -72,6 +72,35 @@ class Precondition(Relation, frozen=True):
     kind: str = ""
 
 
+class Condition(Relation, frozen=True):
+    """An action is available only while a fact holds. The fact's roles are the action's arguments."""
+
+    record_kind = "precondition"
+    template: str
+    fact: Pattern
+
+
+class Effect(Relation, frozen=True):
+    """An action makes a fact hold, or ends it."""
+
+    record_kind = "actionable"
+    template: str
+    fact: Pattern
+    holds: bool
+
+
+class Available(Relation, frozen=True):
+    """An action was available in a state that was shown whole."""
+
+    template: str
+
+
+class Taken(Relation, frozen=True):
+    """An action changed a state that was shown whole."""
+
+    template: str
+
+
 class Failure(Relation, frozen=True):
     """An action fails: on anything or with a kind in one slot, at any time or straight after a step.
 

@@ -9,6 +9,7 @@ from memco.episodes import StoredEpisode, ToolCall
 from memco.local import conditions, findings, routes
 from memco.local.claims import Asked, Case, Claim, Duration, Route, Votes
 from memco.local.conditions import Vote
+from memco.local.mechanics import mechanics
 from memco.local.outcomes import judge
 from memco.local.pages import GENERAL, goal_topic, scene_topic, task_topic
 from memco.local.patterns import SIGHTING
@@ -35,7 +36,7 @@ def induce(episode: StoredEpisode, reader: Reader) -> Topics:
     looks = findings.first_looks(trail)
     sequels = [conditions.sequel_claim(moment.act, moment.previous) for moment in moments if not moment.failed]
     relations = chain(conditions.preconditions(moments), conditions.failures(moments), conditions.repairs(moments))
-    general = _counted([*rules, *sequels, *findings.witnessed(trail, episode.agent)])
+    general = _counted([*rules, *sequels, *findings.witnessed(trail, episode.agent), *mechanics(trail)])
     general |= _counted(findings.by_kind(looks)) | _voted(relations)
     general.update({claim: Votes(1, 0, 1) for claim in conditions.unexplained(moments) if general[claim].support})
     scene = _counted(findings.by_scene(looks, has_places=bool(trail.travel))) | _voted(conditions.reflections(moments))

@@ -23,6 +23,8 @@ class Moment(Struct, eq=False):
     """What was available beforehand."""
     enabler: "Moment | None"
     """The step that made this one available."""
+    state: frozenset[Atom] | None = None
+    """The facts that held beforehand, if the world is shown whole."""
     previous: "Moment | None" = None
     """The last step before it that worked."""
     thing: Entity | None = None
@@ -61,6 +63,7 @@ class Trail:
         self._handled: set[Entity] = set()
         percept = reading.percept(opening.observation, opening.actions, None)
         self.offers, self._templates = percept.offers, percept.templates
+        self.state, self.wanted = percept.state, percept.wanted
         self._opening_offers = percept.offers or {}
         self._opening_heading = percept.heading
         self._notice(percept.entities, tuple(self._opening_offers), None)
@@ -75,15 +78,15 @@ class Trail:
         percept = self.reading.percept(event.observation, event.actions, act)
         offers = before if percept.offers is None else percept.offers
         gained = tuple([offer for offer in offers or () if offer not in before] if before else offers or ())
-        shifted = bool(gained) or len(offers or ()) != len(before or ())
+        shifted = bool(gained) or len(offers or ()) != len(before or ()) or percept.state not in (None, self.state)
         listed = before is not None and act in before
         is_prose = isinstance(event.action, str) and [arg.kind for arg in act.args] == [PROSE]
         if is_prose and not (shifted or listed or event.error or event.reward):
             return None
 
         enabler = self.ways[act.template][act].enabler if listed and act not in self._opening_offers else None
-        moment = Moment(act, before, enabler, place=self.place, shown=percept.entities, gained=gained)
-        self.offers = offers
+        moment = Moment(act, before, enabler, self.state, place=self.place, shown=percept.entities, gained=gained)
+        self.offers, self.state = offers, percept.state or self.state
         if self._is_travel(moment):
             self.travel.add(act.template)
             self.place = self._locate(percept.heading)

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from memco.local.claims import Claim, Route
+from memco.local.claims import Claim, Condition, Effect, Route
 from memco.local.induction import Topics
 from memco.local.pages import GLOBAL, Ballot, PageId, is_shared
 from memco.local.patterns import ANY, Pattern, Slot, Steps
@@ -12,10 +12,16 @@ from memco.reading.forms import is_private
 def ballot(topics: Topics, agent: str, reader: str) -> Ballot:
     local = {PageId(agent, reader, topic): votes for topic, votes in topics.items()}
     return local | {
-        PageId(GLOBAL, reader, topic): {_abstract(claim): vote for claim, vote in votes.items()}
+        PageId(GLOBAL, reader, topic): {
+            _abstract(claim): vote for claim, vote in votes.items() if not names_a_thing(claim)
+        }
         for topic, votes in topics.items()
         if is_shared(topic)
     }
+
+
+def names_a_thing(claim: Claim) -> bool:
+    return isinstance(claim, Condition | Effect) and any(slot.name for slot in claim.fact.slots)
 
 
 def anonymous(steps: Steps) -> Steps:

@@ -1,6 +1,21 @@
 """The evidence for a record, and whether it earns a place in global memory."""
 
-from memco.local.claims import Claim, Failure, Find, Look, Precondition, Repair, Spot, Visit, Votes, Workflow
+from memco.local.claims import (
+    Available,
+    Claim,
+    Condition,
+    Effect,
+    Failure,
+    Find,
+    Look,
+    Precondition,
+    Repair,
+    Spot,
+    Taken,
+    Visit,
+    Votes,
+    Workflow,
+)
 from memco.local.pages import Page
 from memco.local.patterns import ANY, Pattern, arity
 from memco.local.workflows import Workflows
@@ -16,6 +31,10 @@ def evidence(page: Page, claim: Claim) -> Votes:
             return page.view(Workflows).votes(claim)
         case Find():
             chances = page[Look(claim.kind, claim.template)].support
+        case Condition():
+            chances = page[Available(claim.template)].support
+        case Effect():
+            chances = page[Taken(claim.template)].support
         case Spot():
             chances = page[Visit(claim.act)].support
         case Precondition() if claim.step.kinds:

@@ -3,7 +3,19 @@
 from collections.abc import Container
 from functools import lru_cache
 
-from memco.local.claims import Case, Failure, Find, Precondition, Reflection, Relation, Repair, Spot, Workflow
+from memco.local.claims import (
+    Case,
+    Condition,
+    Effect,
+    Failure,
+    Find,
+    Precondition,
+    Reflection,
+    Relation,
+    Repair,
+    Spot,
+    Workflow,
+)
 from memco.local.patterns import ANY, Pattern, Slot, arity, spell
 from memco.reading.forms import UNBOUND, plain
 
@@ -24,6 +36,10 @@ def describe(claim: Relation, hidden: frozenset[str], *, hide_goal: bool) -> str
         case Precondition():
             action = _with_roles(claim.template, arity(claim.template) - 1, kind(claim.kind))
             return f"{action} needs {_step(claim.step, hidden)} first"
+        case Condition():
+            return f"{_with_roles(claim.template)} needs {_step(claim.fact)}"
+        case Effect():
+            return f"{_with_roles(claim.template)} {'makes' if claim.holds else 'ends'} {_step(claim.fact)}"
         case Failure():
             when = claim.after and (f"after {_step(claim.after)}" if claim.after.template else "as a first step")
             return f"{_with_roles(claim.template, claim.slot, kind(claim.kind))} fails {when or ''}".rstrip()

@@ -69,7 +69,8 @@ class Percept(Struct, frozen=True):
 
     `facts` are what it says about the last action, `heading` names the spot where the agent stands, and `offers` maps
     each available action to the form in which the environment listed it. An opening that lists no actions may still say
-    which `templates` the episode can use.
+    which `templates` the episode can use. A world that is shown whole has a `state`, every fact that holds, and the
+    facts that are `wanted`.
     """
 
     entities: tuple[Entity, ...] = ()
@@ -77,6 +78,8 @@ class Percept(Struct, frozen=True):
     heading: str = ""
     offers: Mapping[Atom, Action] | None = None
     templates: frozenset[str] | None = None
+    state: frozenset[Atom] | None = None
+    wanted: frozenset[Atom] = frozenset()
 
 
 class Rule(Struct, frozen=True, array_like=True, cache_hash=True, tag=True):

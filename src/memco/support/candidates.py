@@ -15,7 +15,7 @@ from memco.support.planner import Plan, Planner, Proposal
 from memco.support.situation import Situation
 
 _WARNINGS = 3  # more would crowd out the advice on what to do
-_STEPS_SHOWN = 6  # of a workflow or a case; the rest can wait
+STEPS_SHOWN = 6  # of a workflow or a case; the rest can wait
 
 
 class Section(IntEnum):
@@ -47,7 +47,7 @@ class Candidate(NamedTuple):
 
 def from_plan(plan: Plan, binder: Binder) -> Iterator[Candidate]:
     proposal = plan.proposal
-    ahead = plan.pursuit.steps[plan.position :][:_STEPS_SHOWN]
+    ahead = plan.pursuit.steps[plan.position :][:STEPS_SHOWN]
     steps = [spell(step.template, [binder.label(slot, plan.bound) for slot in step.slots]) for step in ahead]
     if proposal and proposal.seeking and ahead[0].template != SIGHTING:
         steps.insert(0, f"find {proposal.seeking}")
@@ -87,7 +87,7 @@ def from_cases(situation: Situation, roles: tuple[Entity, ...]) -> Iterator[Cand
         acts = case.claim.acts
         ahead = acts[next((at for at, act in enumerate(acts) if act not in done), len(acts)) :]
         if ahead and (act := _offered(ahead[0], situation)):
-            line = f"Won here before by: {'; '.join(ahead[:_STEPS_SHOWN])}"
+            line = f"Won here before by: {'; '.join(ahead[:STEPS_SHOWN])}"
             yield Candidate(case, Section.WORKFLOW, line, roles, act, present=True, due=False)
 
 

@@ -11,7 +11,7 @@ from memco.support.knowledge import Knowledge, Known
 from memco.support.planner import Plan
 from memco.support.situation import Situation
 
-_DOUBT = 0.5  # what each sign that the workflow does not fit leaves of the confidence
+DOUBT = 0.5  # what each sign that the workflow does not fit leaves of the confidence
 _MISCAST = 2  # signs that a miscast role counts for: it is more than new, as there is evidence against it
 _TEAM_WEIGHT = 4  # the team's rate counts for this many of an agent's own episodes, when its own have gone worse
 _CHANCY = 4  # the odds, before any episode, that a workflow wins only sometimes and not always
@@ -39,7 +39,7 @@ def casting(steps: Steps, roles: Sequence[Entity], knowledge: Knowledge) -> floa
         players = {kind for slot in part for kind in uses.kinds.get(slot, ())}
         if players and (own := uses.slots.get(role.kind)):
             miscast += all(own.isdisjoint(uses.slots[kind]) for kind in players)
-    return _DOUBT ** (_MISCAST * miscast)
+    return DOUBT ** (_MISCAST * miscast)
 
 
 def track_record(versions: Sequence[Known[Workflow]], knowledge: Knowledge) -> float:
@@ -47,12 +47,12 @@ def track_record(versions: Sequence[Known[Workflow]], knowledge: Knowledge) -> f
     own, widest = versions[0], versions[-1]
     holds_values = any(is_private(kind) for step in own.claim.steps for kind in step.kinds)
     wins, _, followed = (own if holds_values else widest).votes
-    rate = _next_win(wins, followed)
+    rate = next_win(wins, followed)
     wins, _, followed = knowledge.own_votes(own.claim) if own.is_global else own.votes
     return min(rate, (wins + _TEAM_WEIGHT * rate) / (followed + _TEAM_WEIGHT))
 
 
-def _next_win(wins: int, followed: int) -> float:
+def next_win(wins: int, followed: int) -> float:
     """Laplace's rule, allowing that a workflow that has never lost may be one that always wins."""
     chancy = 1.0 if wins < followed else _CHANCY / (_CHANCY + wins + 1)
     return 1 - chancy * (followed - wins + 1) / (followed + 2)
@@ -63,7 +63,7 @@ def discount(plan: Plan, setbacks: int, situation: Situation, binder: Binder) ->
     strange = sum(_strangeness(role, situation) for role in binder.roles)
     hope = (1 - _MISSING) * plan.proposal.unsearched if plan.proposal and plan.proposal.seeking else None
     findable = 1.0 if hope is None else hope / (hope + _MISSING)
-    return findable * _DOUBT ** (setbacks + (not plan.first_choice) + strange + _is_guessing(plan, binder))
+    return findable * DOUBT ** (setbacks + (not plan.first_choice) + strange + _is_guessing(plan, binder))
 
 
 def _strangeness(role: Entity, situation: Situation) -> int:

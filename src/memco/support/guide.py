@@ -15,6 +15,7 @@ from memco.support.advice import Advice, Entry, compose, tone_for
 from memco.support.binding import Binder
 from memco.support.knowledge import Knowledge
 from memco.support.letdowns import Letdowns
+from memco.support.lookahead.foresight import Foresight
 from memco.support.planner import Plan, Planner
 from memco.support.pursuit import Pursuit, best_workflows
 from memco.support.search import Search
@@ -57,6 +58,7 @@ class Guide:
         }
         is_fixed = knowledge.settings.selection == "fixed"
         self._padding = list(candidates.regardless(knowledge, goal.args)) if is_fixed else []
+        self._foresight = Foresight(trail, knowledge) if trail.wanted and knowledge.settings.lookahead else None
         self._letdowns = Letdowns(knowledge)
         self._milestones: set[Atom] = set()
         self._choice = self._choose()
@@ -70,6 +72,8 @@ class Guide:
         self._observation = event.observation
         if moment:
             self._letdowns.follow(moment, was_advised=moment.act == self._choice.act)
+        if moment and self._foresight:
+            self._foresight.follow(moment.act)
         if moment and not moment.failed:
             self._note_detour(moment)
             self._note_progress(moment)
@@ -81,7 +85,7 @@ class Guide:
             return Advice()
         settings, offers = self._knowledge.settings, self._trail.offers
         action = None if act is None else self._trail.reading.write(act) if offers is None else offers[act]
-        chance = self._confidence(plan) if plan and plan.proposal and plan.proposal.act == act else 0.0
+        chance = self._confidence(plan, act) if act else 0.0
         complete = action is not None and act is not None and UNBOUND not in act.args
         words = action if isinstance(action, str) else act.text if act else ""
         tone = tone_for(action, chance, was_passed_over=act in self._situation.passed_over)
@@ -127,6 +131,7 @@ class Guide:
         plan, roles = self._planner.plan([each for each in self._pursuits if not each.complete]), self._binder.roles
         found = chain(
             candidates.from_plan(plan, self._binder) if plan else (),
+            self._foresight.candidates() if self._foresight else (),
             candidates.from_setbacks(self._situation, self._planner),
             candidates.from_cases(self._situation, roles),
             self._padding,
@@ -135,7 +140,11 @@ class Guide:
         selected = select(allowed, roles, (self._goal, self._observation), self._knowledge.settings)
         return _Choice(plan, selected, next((each.candidate.act for each in selected if each.candidate.act), None))
 
-    def _confidence(self, plan: Plan) -> float:
+    def _confidence(self, plan: Plan | None, act: Atom) -> float:
+        if self._foresight and self._foresight.act == act:
+            return self._foresight.chance()
+        if not (plan and plan.proposal and plan.proposal.act == act):
+            return 0.0
         setbacks = self._letdowns.count + any(pursuit.complete for pursuit in self._pursuits)
         return self._pursuits[plan.pursuit] * confidence.discount(plan, setbacks, self._situation, self._binder)
 

@@ -1,0 +1,1 @@
+"""Looks ahead over what memory has learned about actions, in worlds whose states are shown whole."""
