@@ -100,7 +100,7 @@ def test_an_experiment_runs_the_chosen_cases_and_names_those_that_want_a_model(b
         ("curve", 1, 2),
         ("curve", 2, 2),
     ]
-    assert "Left out for want of --policy MODEL: bare." in bench(*options).out
+    assert "Left out, as they need a model for their policy: bare." in bench(*options).out
 
 
 def test_a_model_is_shown_a_train_game_and_its_run_replays(bench, server, tmp_path):

@@ -88,7 +88,8 @@ def test_keeps_within_the_token_budget_in_whole_lines(team, path, budget):
     full = advice_with(path, 0, "open take wash", settings={"token_budget": 1000})
     short = advice_with(path, 0, "open take wash", settings={"token_budget": budget})
     assert not short.text or count_tokens(short.text) <= budget
-    assert set(short.text.splitlines()) < set(full.text.splitlines())
+    assert set(short.text.splitlines()[:-1]) < set(full.text.splitlines()[:-1])
+    assert (full.action in short.text) == (budget >= 8)
     assert short.action == full.action
 
 

@@ -31,10 +31,16 @@ def test_a_workflow_that_has_lost_is_as_good_as_its_record(wins, losses):
 def test_a_loss_on_a_step_counts_unless_the_steps_had_run_out(team):
     teach(team)
     before = confidence(team)
-    teach(team, "wait wait wait wait open take wash", success=False)
+    teach(team, "wait wait wait wait open take wash", success=False, episodes=3)
     assert confidence(team) == before
-    teach(team, "open take wash", success=False)
+    teach(team, "open take wash", success=False, episodes=3)
     assert not play(team, 0, "open take").advise().sure
+
+
+def test_running_out_of_steps_is_no_excuse_for_losing_most_of_the_time(team):
+    teach(team, episodes=5)
+    teach(team, "wait wait wait wait open take wash", success=False, episodes=45)
+    assert confidence(team) < 0.2
 
 
 def test_an_agents_own_losses_outweigh_the_teams_wins(team):
@@ -53,7 +59,7 @@ def test_is_not_sure_of_a_goal_that_only_looks_familiar(team, thing):
 
 
 def test_an_unheard_of_reply_to_its_suggestion_leaves_it_unsure_for_the_episode(team):
-    teach(team)
+    teach(team, episodes=4)
     shed, episode = Shed(0), play(team, 0)
     for verb in ("open", "take"):
         episode.step(*shed.step(verb), actions=shed.actions())

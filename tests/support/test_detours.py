@@ -50,6 +50,15 @@ def test_has_the_agent_put_down_what_it_should_not_have_taken(agent):
     assert sum(strayed for _, strayed in played) >= 5
 
 
+def test_has_the_agent_fetch_back_what_it_put_down_too_soon(agent):
+    def drop(advised, actions, strayed, goal):
+        wrong = (each for each in actions if each.startswith("move") and "sinkbasin" in each and "clean" in goal)
+        return not strayed and advised.startswith("go") and next(wrong, None)
+
+    played = [wins(agent, number, drop) for number in range(30)]
+    assert [won for won, strayed in played if strayed].count(True) == sum(strayed for _, strayed in played) >= 2
+
+
 def test_a_look_that_is_passed_over_twice_gives_way_to_another(team):
     teach(team, f"bin {PLAIN}")
     advised = [play(team, 0, "wait " * waits).advise().action for waits in (0, 1, 2, 4)]

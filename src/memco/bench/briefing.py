@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import cache
 from itertools import cycle, islice
 from pathlib import Path
 from time import perf_counter
@@ -32,6 +33,8 @@ def brief(
         episodes = [(each.agent, _trajectory(each)) for each in sorted(memory.episodes(), key=lambda each: each.at)]
     player, drills, costs = Player(case, seed, chat), cycle(practice), list[Cost]()
 
+    ask = cache(chat.ask)  # an agent's store and the pooled one often ask the same, and are charged for it once
+
     def practise(read: Read, count: int) -> list[Trajectory]:
         return [_drill(player, each, read(_goal(each, seed))) for each in islice(drills, count)]
 
@@ -44,7 +47,7 @@ def brief(
         )
 
     with charged("write", len(episodes)):
-        library = study(case.baseline, episodes, Kit(chat.ask, practise, seed), case.baselines)
+        library = study(case.baseline, episodes, Kit(ask, practise, seed), case.baselines)
     goals = [_goal(each, seed) for each in assignments]
     with charged("read", len(assignments)):
         briefings = [library.read(each.agent, goal) for each, goal in zip(assignments, goals, strict=True)]

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from memco.bench.baselines.options import BaselineOptions
-from memco.bench.choices import MEMORY, RANDOM, Arm, BaselineName, Source
+from memco.bench.choices import MEMORY, RANDOM, Arm, BaselineName, Constraint, Source
 from memco.bench.model.options import ModelOptions
 from memco.errors import InputError
 from memco.settings import Settings
@@ -61,7 +61,8 @@ class Case(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     def arm_name(self) -> str:
         if not self.has_model:
             return "memory alone" if self.is_advised else RANDOM
-        return f"model with {self.baseline}" if self.baseline else _ARMS[self.arm or Arm.ADVICE]
+        name = f"model with {self.baseline}" if self.baseline else _ARMS[self.arm or Arm.ADVICE]
+        return name if self.model.constrain == Constraint.NONE else f"{name}, held by {self.model.constrain}"
 
     def check(self) -> None:
         if len(set(self.seeds)) < len(self.seeds):

@@ -29,6 +29,8 @@ class Cell(Struct, frozen=True, kw_only=True):
     conditions: str
     pairings: tuple[tuple[str, str], ...]
     """Which agent played which task."""
+    is_ablation: bool = False
+    """Whether it changes a setting of memory, or mislabels episodes."""
     source: str = ""
     """The conditions under which the costs of writing are logged. Empty without a memory."""
     stores: tuple[str, ...] = ()

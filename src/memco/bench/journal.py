@@ -54,7 +54,7 @@ class Journal:
     def finish(self, title: str, cells: Sequence[Cell]) -> list[Outcome]:
         """Adds the cells to those of earlier runs, in place of any that answered the same question."""
         before = _finished(self.folder)
-        kept = {(c.group, c.case, c.split, c.policy, c.steps, c.experience): c for c in [*before.cells, *cells]}
+        kept = {(c.group, c.case, c.split, c.policy, c.arm, c.steps, c.experience): c for c in [*before.cells, *cells]}
         draft = self.folder / f"{_CELLS}.new"
         draft.write_bytes(msgspec.json.encode(_Finished(title or before.title, list(kept.values()))))
         draft.replace(self.folder / _CELLS)

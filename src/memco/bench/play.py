@@ -94,6 +94,11 @@ class Player:
             with self.reading.running():
                 if episode:
                     episode.step(action, observation, actions=turn.actions)
-        said = (advice.confidence, len(advice.entries), action == advice.action, asked, move.is_thought)
+        said = (advice.confidence, _records_shown(advice), action == advice.action, asked, move.is_thought)
         log.append(LoggedStep(advice.text, advice.sure, action, observation, *said))
         return turn
+
+
+def _records_shown(advice: Advice) -> int:
+    """Records that say the same thing share a line, and the last line is the action."""
+    return len(advice.text.splitlines()) - bool(advice.text and advice.action)

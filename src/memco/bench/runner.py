@@ -175,6 +175,7 @@ def _cell(batch: Batch, journal: Journal) -> Cell:
         seeds=case.seeds,
         conditions=batch.conditions,
         pairings=tuple((agent, task.id) for agent, task in batch.pairings),
+        is_ablation=bool(case.settings or case.mislabelled),
         source=batch.source,
         stores=tuple(stores),
         records=tuple(records),

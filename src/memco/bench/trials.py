@@ -28,7 +28,7 @@ class LoggedStep(Struct, frozen=True, omit_defaults=True):
     observation: str
     confidence: float = 0.0
     entries: int = 0
-    """The records that the advice drew on."""
+    """The lines of records in the advice."""
     followed: bool = False
     """Whether the action was the advised one."""
     asked: bool = False

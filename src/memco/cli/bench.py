@@ -84,7 +84,7 @@ def alfworld(
         return
     outcomes.show(f"ALFWorld, {engine} engine", results, by_case=bool(experiment))
     if plan.left_out:
-        display.say(f"Left out for want of --policy MODEL: {', '.join(plan.left_out)}.")
+        display.say(f"Left out, as they need a model for their policy: {', '.join(plan.left_out)}.")
     if not (experiment or split or benchmark.trace or plan.cases[0].has_model):
         display.say("The split 'trace' was left out, as no --trace file was given.")
 

@@ -12,6 +12,7 @@ from memco.local.patterns import Progress, Slot, Steps, common
 _LEADERS = 8  # the commonest winning routes, from which workflows are drawn
 _HABIT = 0.8  # a step in this share of a workflow's wins belongs to it; the few wins without it were luck
 _HABIT_WINS = 2  # one episode makes no habit
+_WINS_A_MISHAP = 3  # steps seldom run out just on a step of the workflow; more often than this, the step is at fault
 _LUCKY_WINS = 2  # so few wins without a step on a role are luck too, if more wins have it
 
 
@@ -47,7 +48,7 @@ class _Tally:
 
     def votes(self, longest: int) -> Votes:
         """A loss that no episode has outlasted ran out of steps, which is not the fault of the step that it was on."""
-        fatal = self.cut_short.total() - self.cut_short[longest]
+        fatal = self.cut_short.total() - min(self.cut_short[longest], self.support // _WINS_A_MISHAP)
         return Votes(self.support, self.against, self.support + self.against + fatal)
 
     @property

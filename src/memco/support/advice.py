@@ -61,6 +61,8 @@ def compose(action: str, tone: Tone, selected: Sequence[Ranked], settings: Setti
 
     Records that say the same thing get one line. An action that is insisted on stands alone.
     """
+    if count_tokens(tone.value.format(action)) > settings.token_budget:
+        tone = Tone.TENTATIVE
     last, is_fixed = action and tone.value.format(action), settings.selection == "fixed"
     budget = inf if is_fixed else settings.token_budget
     if last and (budget := budget - count_tokens(last)) < 0:

@@ -32,13 +32,18 @@ class _Uses:
 
 
 def casting(steps: Steps, roles: Sequence[Entity], knowledge: Knowledge) -> float:
-    """Doubt of each role whose kind has its uses, but none in common with any kind that has played the part."""
+    """Doubt of each role whose kind has its uses, but none in common with any kind that has played the part.
+
+    Of a kind that has never been used, all that is known is that it had to be found, which they may never have.
+    """
     uses, miscast = knowledge.pooled.view(_Uses), 0
     for number, role in enumerate(roles):
         part = [(step.template, at) for step in steps for at, slot in enumerate(step.slots) if slot.role == number]
         players = {kind for slot in part for kind in uses.kinds.get(slot, ())}
         if players and (own := uses.slots.get(role.kind)):
             miscast += all(own.isdisjoint(uses.slots[kind]) for kind in players)
+        elif players and knowledge.pooled.about(Find, role.kind):
+            miscast += not any(knowledge.pooled.about(Find, kind) for kind in players)
     return _DOUBT ** (_MISCAST * miscast)
 
 

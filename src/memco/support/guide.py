@@ -111,6 +111,7 @@ class Guide:
     def _note_progress(self, moment: Moment) -> None:
         if sum([pursuit.follow(moment, self._trail.offers) for pursuit in self._pursuits]):
             self._planner.handled.update(filter(None, [moment.thing]))
+            self._situation.meddling.pop(moment.thing or UNBOUND, None)
             # Doing an undone step again is not progress, or two attempts could take turns for ever.
             if moment.act not in self._milestones:
                 self._milestones.add(moment.act)

@@ -7,7 +7,7 @@ from memco.local.trail import Moment
 from memco.reading.forms import Atom
 from memco.support.knowledge import Knowledge
 
-_PREDICTABLE = 5  # episodes in which an action has worked, for each class of reply, from which a new class surprises
+_PREDICTABLE = 2  # episodes in which an action has worked, for each class of reply, from which a new class surprises
 
 
 class _Replies:

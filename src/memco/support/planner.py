@@ -121,13 +121,22 @@ class Planner:
         return repair and repair._replace(reasons=(*failures[:1], *repair.reasons))
 
     def _undo(self, act: Atom) -> Proposal | None:
-        """A reply has shown all that an action needs, yet it was not on offer. Meddling may be in the way."""
+        """The reverse of a step against advice that keeps an action off the list.
+
+        That is a step with the action's own thing, or any, once a reply has shown all that the action needs in vain.
+        """
         situation, last = self._situation, self._situation.last_worked
-        if situation.meddling and last and set(act.args) <= set(last.shown) and act not in (self._trail.offers or ()):
-            self._blocked.add(act)
-        if act not in self._blocked:
+        if not situation.meddling or act in (self._trail.offers or ()):
             return None
-        spare = (step for step in situation.undoing() if self.handled.isdisjoint(step.args))
+        for moment in [
+            situation.meddling[arg] for arg in act.args if arg in situation.meddling and arg in self.handled
+        ]:
+            for step in situation.reverses(moment):
+                if proposal := self._attempt(step, _CHAIN) or self._reach(step, _CHAIN):
+                    return Proposal(proposal.act, proposal.reasons, step)
+        if last and set(act.args) <= set(last.shown):
+            self._blocked.add(act)
+        spare = (step for step in situation.undoing() if act in self._blocked and self.handled.isdisjoint(step.args))
         return next((Proposal(step, (), act) for step in spare), None)
 
     def _reach(self, act: Atom, depth: int) -> Proposal | None:

@@ -84,15 +84,16 @@ class Situation:
             elif not was_advised:
                 self.meddling[moment.thing] = moment
 
-    def undoing(self) -> Iterator[Atom]:
-        """Untried actions on offer that look like the reverse of meddling, and are of a sort that has worked before.
+    def reverses(self, moment: Moment) -> list[Atom]:
+        """What a step made possible with the very same things, if that sort of action has worked before."""
+        alike = (act for act in moment.gained if set(act.args) == set(moment.act.args))
+        return [act for act in alike if self.knowledge.pooled[Failure(act.template)].against]
 
-        A step's reverse is what it made possible with the very same things.
-        """
+    def undoing(self) -> Iterator[Atom]:
+        """Untried actions on offer that would reverse meddling with a thing, wherever that leaves it."""
         for thing, moment in reversed(self.meddling.items()):
-            gained = {act.template for act in moment.gained if set(act.args) == set(moment.act.args)}
-            reverses = {template for template in gained if self.knowledge.pooled[Failure(template)].against}
-            offered = (act for act in self.trail.offers or () if act.template in reverses and thing in act.args)
+            templates = {act.template for act in self.reverses(moment)}
+            offered = (act for act in self.trail.offers or () if act.template in templates and thing in act.args)
             yield from (act for act in offered if not self.attempts(act))
 
     def note_detour(self, *passed_over: Atom) -> None:

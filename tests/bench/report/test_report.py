@@ -132,7 +132,7 @@ def test_the_papers_figures_stand_beside_the_matching_cases():
         outcome(split="paper_unseen_merged", **each) for each in ({"lessons": 4}, {}, {"steps": 10}, {"case": "BM25"})
     ]
     main, ablations, budgets = (columns(block.table) for block in paper.blocks(rows(*ours, outcome())))
-    assert main["source"] == [("this run",)] + [("paper",)] * 6
+    assert main["source"] == [("this run", "3 games")] + [("paper",)] * 6
     assert (main["policy"][-1], main["won, %"][-1]) == (("Qwen3-32B",), ("97.46",))
     assert ablations["paper, Qwen3-32B: won, %"] == [("97.86",), ("97.50",)]
     assert ablations["experience"][0] == ("demonstrations", "400 lessons")

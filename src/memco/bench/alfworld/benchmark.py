@@ -4,7 +4,7 @@ import os
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 import msgspec
@@ -32,6 +32,12 @@ def find_trace(data: Path | None) -> Path | None:
     named = data or os.environ.get("ALFWORLD_DATA")
     folders = [Path(named), Path(named).absolute().parent] if named else []
     return next((folder / _TRACE for folder in folders if (folder / _TRACE).is_file()), None)
+
+
+def _draw(pools: Sequence[Sequence[OfficialGame]], count: int, seed: int) -> list[OfficialGame]:
+    """Even when all are drawn, the seed orders them, which changes what a model knows as it plays each."""
+    rng = random.Random(seed)
+    return [game for pool in pools for game in rng.sample(pool, min(count, len(pool)))]
 
 
 class _TracedStep(msgspec.Struct):
@@ -102,18 +108,13 @@ class Alfworld:
 
     def _papers(self, count: int) -> Experience:
         games = self._partition("train")
-        lessons = [game for room in ROOMS for game in [g for g in games if g.domain == room][:count]]
-        return Experience("paper", "demos, paper", lambda _: lessons)
+        pools = [[game for game in games if game.domain == room][:count] for room in ROOMS]
+        return Experience("paper", "demos, paper", partial(_draw, pools, count))
 
     def _drawn(self, name: str, count: int, *, nonsense: bool) -> Experience:
         games = [replace(game, nonsense=nonsense) for game in self._tasks(self._games("train"))]
         pools = [[game for game in games if game.domain == room] for room in ROOMS]
-
-        def lessons(seed: int) -> list[OfficialGame]:
-            rng = random.Random(seed)
-            return [game for pool in pools for game in rng.sample(pool, min(count, len(pool)))]
-
-        return Experience(name, "demos, random", lessons)
+        return Experience(name, "demos, random", partial(_draw, pools, count))
 
     @cached_property
     def _replays(self) -> list[OfficialGame]:

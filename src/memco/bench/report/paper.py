@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from memco.bench.report import tables
 from memco.bench.report.comparisons import Row, grouped
-from memco.bench.report.content import Block, Entry, Table, table
+from memco.bench.report.content import Block, Entry, Table, counted, table
 
 
 class Published(Struct, frozen=True, forbid_unknown_fields=True):
@@ -68,7 +68,7 @@ def _blocks(paper: Benchmark, split: str, ours: Sequence[Row]) -> Iterator[Block
     where = f"{split}, the paper's {games} games"
     ablations, budgets = (_matches(paper, each.get(games, []), ours) for each in (paper.ablations, paper.budgets))
     variants = {each.case for each in paper.ablations.get(games, [])} - {each.case for each in paper.main[games]}
-    main = [row for row in ours if row.cell.case not in variants]
+    main = [row for row in ours if row.cell.case not in variants and not row.cell.is_ablation]
     main = [row for row in main if row.cell.steps == paper.budget] or main
     yield Block(f"Main results on {where}", _one_list(paper, paper.main[games], main))
     shown = {row.cell for row in main}
@@ -108,7 +108,8 @@ def _one_list(paper: Benchmark, figures: Sequence[Published], ours: Sequence[Row
 
 def _our_line(row: Row) -> _Line:
     arm = () if row.cell.arm == row.cell.case else (row.cell.arm,)
-    setting = Entry("this run", strong=True), Entry(row.cell.case, arm), row.cell.policy
+    games = counted(len({trial.task for trial in row.outcome.trials}), "game")
+    setting = Entry("this run", (games,), strong=True), Entry(row.cell.case, arm), row.cell.policy
     return _Line(*setting, tables.experience(row), row.cell.steps, row.result.success * 100, row.result.steps)
 
 
