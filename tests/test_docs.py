@@ -56,7 +56,7 @@ def test_the_export_example_is_what_a_store_writes(team):
 
 def test_the_example_experiment_loads():
     Path("mine.toml").write_text(blocks("docs/experiments.md", "toml"), encoding="utf-8")
-    cases = experiments.load("mine.toml", Path("none"), {}, ()).cases
+    cases = experiments.load("mine.toml", "alfworld", {}, ()).cases
     assert [(case.name, case.demonstrations) for case in cases] == [("MemCo", 100), ("MemCo", 10), ("local only", 100)]
     assert [key for key in Case.__struct_fields__ if f"`{key}`" not in text("docs/experiments.md")] == []
 
@@ -66,6 +66,5 @@ def test_every_setting_and_option_is_documented():
         each.name for each in dataclasses.fields(memco.Settings) if f"`{each.name}`" not in text("docs/interface.md")
     ] == []
     commands = dict(get_command(app).commands)
-    commands |= commands.pop("bench").commands
     options = {option for command in commands.values() for each in command.params for option in each.opts}
     assert [option for option in options if option.startswith("--") and option not in text("docs/commands.md")] == []

@@ -170,6 +170,9 @@ def test_a_bad_open_creates_nothing(tmp_path, monkeypatch, arguments, cause):
         ("max_entries", 0),
         ("admission", "vote"),
         ("facets", "goal"),
+        ("selection", "best"),
+        ("similarity", "cosine"),
+        ("lookahead", -1),
     ],
 )
 def test_bad_settings_are_named(name, value):

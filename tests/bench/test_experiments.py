@@ -2,9 +2,8 @@
 
 import pytest
 
-from memco.bench.alfworld.benchmark import EXPERIMENTS
 from memco.bench.cases import Case
-from memco.bench.experiments import load, single
+from memco.bench.experiments import SHIPPED, load, single
 from memco.errors import InputError
 
 FILE = """
@@ -38,7 +37,7 @@ model.request.chat_template_kwargs = {enable_thinking = false}
 def read(tmp_path):
     def read(content=FILE, only=(), **given):
         (file := tmp_path / "mine.toml").write_bytes(content if isinstance(content, bytes) else content.encode())
-        return load(str(file), tmp_path / "shipped", given, only)
+        return load(str(file), "alfworld", given, only)
 
     return read
 
@@ -125,20 +124,21 @@ def test_a_fault_is_named_with_its_file(read, content, cause):
         read(content)
 
 
-def test_a_shipped_file_goes_by_its_name(tmp_path):
-    (tmp_path / "ours.toml").write_text(FILE, encoding="utf-8")
-    assert load("ours", tmp_path, {}, ()).title == "Über λ"
-    with pytest.raises(InputError, match=r"our cannot be read .* one of \['ours'\]"):
-        load("our", tmp_path, {}, ())
+def test_a_shipped_file_goes_by_its_name_and_has_splits_for_each_benchmark():
+    assert load("paper", "pddl", {}, ()).cases[0].splits == ("paper_merged",)
+    with pytest.raises(InputError, match="no splits for chess"):
+        load("paper", "chess", {}, ())
+    with pytest.raises(InputError, match=r"pape cannot be read .* one of \['paper', "):
+        load("pape", "alfworld", {}, ())
 
 
-@pytest.mark.parametrize("name", sorted({"paper", *(path.stem for path in EXPERIMENTS.glob("*.toml"))}))
+@pytest.mark.parametrize("name", sorted({"paper", *(path.stem for path in SHIPPED.glob("*.toml"))}))
 def test_every_shipped_file_loads_with_and_without_a_model(name):
-    whole = load(name, EXPERIMENTS, {"policy": "tiny"}, ())
+    whole = load(name, "alfworld", {"policy": "tiny"}, ())
     assert (bool(whole.title), whole.left_out) == (True, [])
     if all(case.needs_model for case in whole.cases):
         with pytest.raises(InputError, match="without --policy MODEL"):
-            load(name, EXPERIMENTS, {}, ())
+            load(name, "alfworld", {}, ())
     else:
-        part = load(name, EXPERIMENTS, {}, ())
+        part = load(name, "alfworld", {}, ())
         assert {case.name for case in part.cases} | set(part.left_out) == {case.name for case in whole.cases}

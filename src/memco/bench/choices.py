@@ -6,6 +6,11 @@ MEMORY, RANDOM = "memory", "random"
 """The policies that need no model. `memory` follows the advice, and acts at random when there is none."""
 
 
+class BenchmarkName(StrEnum):
+    ALFWORLD = "alfworld"
+    PDDL = "pddl"
+
+
 class Arm(StrEnum):
     """How a model and memory work together."""
 

@@ -13,6 +13,7 @@ from memco.errors import InputError
 
 Table = dict[str, Any]
 
+SHIPPED = Path(__file__).parent / "shipped"
 _SWEPT = ("steps", "demonstrations")  # a list of these makes a curve
 
 
@@ -34,9 +35,9 @@ def single(given: Table) -> Experiment:
     return Experiment("", [case], [])
 
 
-def load(name: str, shipped: Path, given: Table, only: Sequence[str]) -> Experiment:
+def load(name: str, benchmark: str, given: Table, only: Sequence[str]) -> Experiment:
     """`given` replaces the file's defaults, but not what a case says for itself. `only` names cases or groups."""
-    known = {path.stem: path for path in sorted(shipped.glob("*.toml"))}
+    known = {path.stem: path for path in sorted(SHIPPED.glob("*.toml"))}
     path = known.get(name, Path(name))
     try:
         tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
@@ -47,6 +48,10 @@ def load(name: str, shipped: Path, given: Table, only: Sequence[str]) -> Experim
         raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
     except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
         raise InputError(f"{path}: {error}.") from error
+    if isinstance(splits := tables.get("splits"), dict):
+        if benchmark not in splits:
+            raise InputError(f"{path} has no splits for {benchmark}. It has them for {list(splits)}.")
+        tables["splits"] = splits[benchmark]
     defaults = _merged({key: value for key, value in tables.items() if key not in _Outline.__struct_fields__}, given)
     cases: list[Case] = []
     for number, table in enumerate(outline.case, 1):

@@ -14,6 +14,7 @@ from memco.bench.play import Assignment, Player
 from memco.bench.splits import Lesson
 from memco.bench.teaching import teach
 from memco.bench.trials import Cost, Trial
+from memco.reading import Reader
 
 
 class Done(NamedTuple):
@@ -33,13 +34,18 @@ class Setup(NamedTuple):
     source: str
     split: str
     conditions: str
+    reader: Reader | None
 
     def chat(self) -> Chat:
         return Chat(self.case.policy, self.case.model, self.cache, self.seed)
 
 
 def gather(setup: Setup, lessons: Sequence[tuple[int, Lesson]]) -> Done:
-    return Done(costs=[Cost(setup.source, "write", len(lessons), teach(setup.store, lessons, setup.case, setup.seed))])
+    return Done(
+        costs=[
+            Cost(setup.source, "write", len(lessons), teach(setup.store, lessons, setup.case, setup.seed, setup.reader))
+        ]
+    )
 
 
 def brief(setup: Setup, practice: Sequence[Assignment], assignments: Sequence[Assignment]) -> Done:
@@ -60,7 +66,10 @@ def play(setup: Setup, assignments: Sequence[Assignment]) -> Done:
         if case.is_advised
         else nullcontext() as memory
     ):
-        trials = [player.attempt(each, memory.agent(each.agent) if memory else None) for each in assignments]
+        trials = [
+            player.attempt(each, memory.agent(each.agent, reader=setup.reader) if memory else None)
+            for each in assignments
+        ]
     costs = [Cost(setup.conditions, "read", count, player.reading.seconds)] if case.is_advised else []
     costs += [Cost(setup.conditions, "play", count, chat.seconds, chat.usage)] if chat else []
     return Done([replace(trial, split=setup.split, conditions=setup.conditions) for trial in trials], costs)

@@ -24,6 +24,7 @@ from memco.support.advice import Advice
 class Assignment(NamedTuple):
     agent: str
     task: Task
+    steps: int
     example: Example | None = None
     briefing: Briefing = Briefing()
 
@@ -49,8 +50,8 @@ class Player:
 
     def attempt(self, assignment: Assignment, memory: Agent | None = None) -> Trial:
         """The caller fills in the trial's split and conditions."""
-        agent, task, example, briefing = assignment
-        trial = Trial("", self._seed, agent, task.id, task.domain, "", False, self._case.steps, (), briefing=briefing)
+        agent, task, steps, example, briefing = assignment
+        trial = Trial("", self._seed, agent, task.id, task.domain, "", False, steps, (), briefing=briefing)
         rng, log, chat = random.Random(f"{self._seed} {agent} {task.id}"), list[LoggedStep](), self._chat
         spent = chat.usage if chat else Usage()
         try:
@@ -60,9 +61,9 @@ class Player:
             with self.reading.running():
                 episode = memory.episode(game.goal, turn.observation, actions=turn.actions) if memory else None
             model = React(chat, example, briefing.text, game.goal, turn.observation) if chat else None
-            while not turn.won and len(log) < self._case.steps:
+            while not turn.won and turn.actions and len(log) < steps:
                 turn = self._step(game, turn, episode, model, rng, log)
-            trial = replace(trial, won=turn.won, steps=len(log))
+            trial = replace(trial, won=turn.won, steps=len(log) if turn.won else steps, score=turn.score)
         except (StoreError, ModelError):
             raise  # says nothing about the task, and would spoil every other one
         except Exception as error:

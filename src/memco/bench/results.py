@@ -36,6 +36,8 @@ class Result(Struct, frozen=True):
     prompt_tokens: float
     reply_tokens: float
     seeds: dict[int, SeedResult]
+    score: float | None
+    """How much of a task was done, where the benchmark measures that."""
 
 
 def summarise(trials: Sequence[Trial], experience: str) -> Result:
@@ -56,6 +58,7 @@ def summarise(trials: Sequence[Trial], experience: str) -> Result:
         calls=_mean([trial.usage.calls for trial in trials]),
         prompt_tokens=_mean([trial.usage.prompt_tokens for trial in trials]),
         reply_tokens=_mean([trial.usage.reply_tokens for trial in trials]),
+        score=_mean([trial.score or 0.0 for trial in trials]) if any(t.score is not None for t in trials) else None,
         seeds={seed: _means([t for t in trials if t.seed == seed]) for seed in dict.fromkeys(t.seed for t in trials)},
     )
 

@@ -124,7 +124,9 @@ class _Runner:
 
     def _setup(self, batch: Batch, seed: int) -> Setup:
         store, cache = self._journal.folder / batch.store(seed), self._journal.cache
-        return Setup(batch.case, seed, store, cache, batch.source, batch.split.name, batch.conditions)
+        return Setup(
+            batch.case, seed, store, cache, batch.source, batch.split.name, batch.conditions, batch.split.reader
+        )
 
     def _do(self, todo: Sequence[Job], stage: str = "") -> None:
         for count, done in enumerate(self._execute(todo), 1):
@@ -135,7 +137,7 @@ class _Runner:
 
 
 def _assignment(batch: Batch, seed: int, agent: str, task: Task) -> Assignment:
-    return Assignment(agent, task, batch.split.example(task, seed) if batch.case.has_model else None)
+    return Assignment(agent, task, batch.steps(task), batch.split.example(task, seed) if batch.case.has_model else None)
 
 
 def _practice(batch: Batch, seed: int) -> list[Assignment]:
@@ -170,7 +172,7 @@ def _cell(batch: Batch, journal: Journal) -> Cell:
         arm=case.arm_name,
         experience=batch.experience,
         lessons=len(batch.lessons(case.seeds[0])),
-        steps=case.steps,
+        steps=max((batch.steps(task) for _, task in batch.pairings), default=case.steps),
         sure_threshold=settings.sure_threshold,
         seeds=case.seeds,
         conditions=batch.conditions,

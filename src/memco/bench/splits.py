@@ -1,8 +1,8 @@
 """What a benchmark offers the runner, and a case on one of its splits."""
 
 import random
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Protocol
 
@@ -10,6 +10,9 @@ from memco.bench.cases import Case
 from memco.bench.choices import Source
 from memco.bench.game import Demonstrator, Example, Game
 from memco.digests import digest
+from memco.reading import Reader
+
+MERGED = "_merged"
 
 
 class Task(Protocol):
@@ -51,10 +54,21 @@ class Split:
     merged: bool = False
     example: Callable[[Task, int], Example | None] = lambda task, seed: None
     """What a model is shown before a task, for a seed."""
+    reader: Reader | None = None
+    budgets: Mapping[str, int] = field(default_factory=dict)
+    """The steps of each task that has a budget of its own, by its id."""
 
     @property
     def label(self) -> str:
-        return f"{self.name}_merged" if self.merged else self.name
+        return self.name + MERGED if self.merged else self.name
+
+
+class Benchmark(Protocol):
+    def inputs(self) -> dict[str, object]:
+        """What every run in one folder must have in common."""
+
+    def splits(self, case: Case) -> list[Split]:
+        """Those that the case names, or else all. A model's time is dear, so by default it gets one."""
 
 
 @dataclass(frozen=True)
@@ -84,6 +98,9 @@ class Batch:
     def source(self) -> str:
         """Names the memory that is written from the snapshot."""
         return digest([self.snapshot, self.case.conditions()]) if self.case.is_briefed else self.snapshot
+
+    def steps(self, task: Task) -> int:
+        return self.split.budgets.get(task.id, self.case.steps)
 
     def store(self, seed: int) -> str:
         return f"{self.snapshot}-{seed}.db"

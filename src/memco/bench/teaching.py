@@ -13,6 +13,8 @@ from memco.bench.game import Demonstrator, Game, Script
 from memco.bench.play import Stopwatch
 from memco.bench.splits import Lesson, Task
 from memco.digests import digest
+from memco.reading import Reader
+from memco.settings import Settings
 
 _FIRST_EPISODE = datetime(2000, 1, 1, tzinfo=UTC)  # fixed times make a run's store reproducible
 
@@ -38,13 +40,13 @@ def episode_id(number: int, lesson: Task) -> str:
     return f"{number}-{digest(lesson.id, 4)}"
 
 
-def teach(store: Path, lessons: Sequence[tuple[int, Lesson]], teacher: Case, seed: int) -> float:
+def teach(store: Path, lessons: Sequence[tuple[int, Lesson]], teacher: Case, seed: int, reader: Reader | None) -> float:
     """Returns the seconds that memory took to learn the episodes and store them."""
     writing = Stopwatch()
-    with team.open(store) as memory:
+    with team.open(store, settings=Settings(lookahead=0)) as memory:  # nobody asks for advice
         for number, lesson in lessons:
             id, at = episode_id(number, lesson), _FIRST_EPISODE + timedelta(minutes=number)
-            episode, won = watch(lesson, memory.agent(lesson.domain), seed, teacher.steps, id, at)
+            episode, won = watch(lesson, memory.agent(lesson.domain, reader=reader), seed, teacher.steps, id, at)
             is_mislabelled = random.Random(f"{seed} {id}").random() < teacher.mislabelled
             with writing.running():
                 episode.finish(won != is_mislabelled)

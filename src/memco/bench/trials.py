@@ -62,6 +62,7 @@ class Trial(Struct, frozen=True):
     briefing: Briefing = Briefing()
     usage: Usage = Usage()
     """The policy's calls. Those of memory are in its costs."""
+    score: float | None = None
 
 
 Work = Literal["write", "read", "play"]

@@ -16,7 +16,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(demo.demo)
-app.add_typer(bench.app, name="bench")
+app.command(no_args_is_help=True)(bench.bench)
 app.command()(report.report)
 for command in (stores.records, stores.explain, stores.forget, stores.export):
     app.command()(command)

@@ -6,24 +6,26 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import mkdtemp
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import msgspec
 import typer
 from typer import Option
 
-from memco.bench.choices import Arm, BaselineName, Constraint, EngineName, Source, WordingName
+from memco.bench.choices import Arm, BaselineName, BenchmarkName, Constraint, EngineName, Source, WordingName
 from memco.cli.stores import AsJson
 from memco.errors import InputError
 
-app = typer.Typer(help="Run a benchmark.", no_args_is_help=True, rich_markup_mode=None)
+if TYPE_CHECKING:
+    from memco.bench.alfworld.wording import Wording
+    from memco.bench.splits import Benchmark
 
 _WORKERS = min(os.cpu_count() or 1, 8)  # beyond this, writers mostly wait for one another
 
 
-@app.command()
-def alfworld(
-    data: Annotated[Path | None, Option(help="The games. Default: ALFWORLD_DATA, or else a download.")] = None,
+def bench(
+    name: Annotated[BenchmarkName, typer.Argument(help="The benchmark.")],
+    data: Annotated[Path | None, Option(help="Its folder. For ALFWorld: ALFWORLD_DATA, or else a download.")] = None,
     experiment: Annotated[str | None, Option(help="A TOML file of cases, or `paper`.")] = None,
     case: Annotated[list[str] | None, Option(help="Only this case or group of it. May be repeated.")] = None,
     policy: Annotated[str | None, Option(help="`memory` (the default), `random`, or a model's name.")] = None,
@@ -34,27 +36,24 @@ def alfworld(
     seeds: Annotated[str | None, Option(help="Seeds, with commas between them. Default: 41,42,43.")] = None,
     steps: Annotated[int | None, Option(min=1, help="The step budget of a game. Default: 30.")] = None,
     experience: Annotated[Source | None, Option(help="Learn from demonstrations, or the model's own games.")] = None,
-    demonstrations: Annotated[int | None, Option(min=0, help="Train games for each room type. Default: 100.")] = None,
+    demonstrations: Annotated[int | None, Option(min=0, help="Train games for each agent. Default: 100.")] = None,
     constrain: Annotated[Constraint | None, Option(help="Hold the model's replies to the available actions.")] = None,
     reply_tokens: Annotated[int | None, Option(min=1, help="The longest reply. Default: 2048.")] = None,
     request: Annotated[str | None, Option(help="A JSON object of more fields for each request.")] = None,
     timeout: Annotated[float | None, Option(help="Seconds to wait for a reply. Default: 300.")] = None,
     retries: Annotated[int | None, Option(min=0, help="How often a failed request is repeated. Default: 6.")] = None,
-    engine: Annotated[EngineName, Option(help="The engine that plays the test games.")] = EngineName.FAST,
-    wording: Annotated[WordingName, Option(help="Release 0.4.2's text, or the earlier one.")] = WordingName.NEW,
-    trace: Annotated[Path | None, Option(help="Recorded episodes for the split 'trace'.")] = None,
+    engine: Annotated[EngineName | None, Option(help="ALFWorld's engine for the test games. Default: fast.")] = None,
+    wording: Annotated[WordingName | None, Option(help="ALFWorld 0.4.2's text (the default), or the old.")] = None,
+    trace: Annotated[Path | None, Option(help="Recorded episodes for ALFWorld's split 'trace'.")] = None,
     workers: Annotated[int, Option(min=1, show_default=False, help="Games at once. Default: one a core.")] = _WORKERS,
     out: Annotated[Path | None, Option(help="Keep stores, logs and replies here, and resume from them.")] = None,
     cache: Annotated[Path | None, Option(help="Keep the model's replies in this file, to share among runs.")] = None,
     json: AsJson = False,
 ) -> None:
-    """Four agents learn from train games, and are then tested on the official ones."""
+    """Run a benchmark: agents learn from train games, memory is frozen, and they are tested."""
     from importlib.metadata import version
 
     from memco.bench import experiments, runner
-    from memco.bench.alfworld.benchmark import EXPERIMENTS, Alfworld, find_trace
-    from memco.bench.alfworld.data import find_games
-    from memco.bench.extras import require
     from memco.bench.journal import Journal
     from memco.bench.splits import Batch
     from memco.cli import display, outcomes
@@ -67,26 +66,43 @@ def alfworld(
     given |= _given(steps=steps, experience=experience, demonstrations=demonstrations, model=asking)
     if case and not experiment:
         raise InputError("--case picks from an experiment. Give --experiment too.")
-    plan = experiments.load(experiment, EXPERIMENTS, given, case or ()) if experiment else experiments.single(given)
-    if engine == EngineName.OFFICIAL:
-        require("alfworld", "The official engine")
-    benchmark = Alfworld(find_games(data), wording.value, engine, trace or find_trace(data))
+    plan = experiments.load(experiment, name, given, case or ()) if experiment else experiments.single(given)
+    benchmark = _benchmark(name, data, engine, wording, trace)
     batches = [Batch(each, split) for each in plan.cases for split in benchmark.splits(each)]
-    options = {"benchmark": "alfworld", "engine": engine, "wording": wording}
+    about = {"benchmark": name} | benchmark.inputs()
     with _folder(out) as folder, display.progress() as report:
-        release = {"learner": LEARNER, "release": version("memco-agents")}
-        journal = Journal(folder, options | benchmark.inputs() | release, cache)
+        journal = Journal(folder, about | {"learner": LEARNER, "release": version("memco-agents")}, cache)
         results = journal.finish(plan.title, runner.run(batches, journal, workers, report))
+    labels = {key: about[key] for key in ("benchmark", "engine", "wording") if key in about}
     if json:
-        display.as_json(
-            options | (outcomes.of_experiment(results) if experiment else outcomes.of_case(plan.cases[0], results))
-        )
+        figures = outcomes.of_experiment(results) if experiment else outcomes.of_case(plan.cases[0], results)
+        display.as_json(labels | figures)
         return
-    outcomes.show(f"ALFWorld, {engine} engine", results, by_case=bool(experiment))
+    outcomes.show(", ".join(f"{key} {value}" for key, value in labels.items()), results, by_case=bool(experiment))
     if plan.left_out:
         display.say(f"Left out, as they need a model for their policy: {', '.join(plan.left_out)}.")
-    if not (experiment or split or benchmark.trace or plan.cases[0].has_model):
+    if not (experiment or split or about.get("trace", True) or plan.cases[0].has_model):
         display.say("The split 'trace' was left out, as no --trace file was given.")
+
+
+def _benchmark(
+    name: BenchmarkName, data: Path | None, engine: EngineName | None, wording: WordingName | None, trace: Path | None
+) -> "Benchmark":
+    from memco.bench.alfworld.benchmark import Alfworld, find_trace
+    from memco.bench.alfworld.data import find_games
+    from memco.bench.extras import require
+    from memco.bench.pddl.benchmark import Pddl
+
+    if name == BenchmarkName.ALFWORLD:
+        if engine == EngineName.OFFICIAL:
+            require("alfworld", "The official engine")
+        text: Wording = "old" if wording == WordingName.OLD else "new"
+        return Alfworld(find_games(data), text, engine or EngineName.FAST, trace or find_trace(data))
+    if engine or wording or trace:
+        raise InputError("--engine, --wording and --trace are for ALFWorld only.")
+    if data is None:
+        raise InputError("Give --data: a folder that holds domain.pddl and its problems, or a folder of such folders.")
+    return Pddl(data)
 
 
 @contextmanager

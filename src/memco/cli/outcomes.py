@@ -28,7 +28,9 @@ def show(title: str, outcomes: Sequence[Outcome], *, by_case: bool) -> None:
         cell = outcome.cell
         subject = f"{cell.group or 'Cases'}, {cell.split}" if by_case else cell.arm
         seeds = ", ".join(map(str, cell.seeds))
-        tables.setdefault(f"{subject}: policy {cell.policy}, {cell.steps} steps, seeds {seeds}", []).append(outcome)
+        tables.setdefault(f"{subject}: policy {cell.policy}, up to {cell.steps} steps, seeds {seeds}", []).append(
+            outcome
+        )
     display.say(title)
     for heading, same in tables.items():
         display.say("", heading, style="bold")
@@ -40,17 +42,11 @@ def _table(outcomes: Sequence[Outcome], *, by_case: bool) -> None:
         (each.cell.case if by_case else each.cell.split, summarise(each.trials, each.cell.experience))
         for each in outcomes
     ]
-    has_model = any(result.calls for _, result in results)
-    numeric = ("episodes", "won", "steps", "asked" if has_model else "advised")
+    first = results[0][1]
+    last = "asked" if first.calls else "advised" if first.score is None else "score"
+    numeric = ("episodes", "won", "steps", last)
     rows = [
-        (
-            name,
-            str(r.episodes),
-            f"{r.success:.2%}",
-            f"{r.steps:.2f}",
-            f"{r.asked if has_model else r.advised:.0%}",
-            r.experience,
-        )
+        (name, str(r.episodes), f"{r.success:.2%}", f"{r.steps:.2f}", f"{getattr(r, last):.0%}", r.experience)
         for name, r in results
     ]
     display.table(("case" if by_case else "split", *numeric, "experience"), rows, numeric=numeric)

@@ -1,8 +1,8 @@
-"""What an episode shows about how actions work, when its states are shown whole: what each needs, and what it changes."""
+"""What an episode shows about what actions need and what they change, when its states are shown whole."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import islice, product
+from itertools import chain, islice, product
 
 from memco.local.claims import Available, Claim, Condition, Effect, Taken
 from memco.local.patterns import Pattern, Slot
@@ -13,7 +13,7 @@ Fact = tuple[str, ...]
 """A template and then its names. Matching these is several times as fast as matching atoms."""
 Facts = frozenset[Fact]
 
-_LIFTINGS = 64  # of one fact, whose every name may be one of several arguments, or itself
+_LIFTINGS = 64  # of one fact, whose every name may be in several slots of the action
 
 
 def ground(atom: Atom) -> Fact:
@@ -38,19 +38,34 @@ def mechanics(trail: Trail) -> Iterator[Claim]:
 
 def _conditions(trail: Trail, states: Sequence[Facts]) -> Iterator[Claim]:
     """Every listed action is an example of what suffices, whether or not it was taken."""
-    lists = [*(moment.offers for moment in trail.moments), trail.offers]
-    taken = [[moment.act] if moment.changed else [] for moment in trail.moments]
-    scenery, held = frozenset.intersection(*states), dict[str, set[Pattern]]()
+    shown = [*(moment.offers for moment in trail.moments), trail.offers]
+    lists = [None if offers is None else dict.fromkeys(map(ground, offers)) for offers in shown]
+    taken = [[ground(moment.act)] if moment.changed else [] for moment in trail.moments]
+    held: dict[str, set[Pattern]] = {}
     for state, offers, done in zip(states, lists, [*taken, []], strict=True):
-        for act in map(ground, [*(offers or ()), *done]):
+        for act in [*(offers or ()), *done]:
             if (patterns := held.get(act[0])) is None:
-                # What was true all along is no sign that an action needs that very thing.
-                held[act[0]] = {each for fact in state for each in _liftings(fact, act, by_name=fact not in scenery)}
+                held[act[0]] = {each for fact in state for each in _liftings(fact, act)}
             else:
                 patterns.difference_update([each for each in patterns if fill(each, act) not in state])
+    # Many facts about other things hold by chance. One counts only if its lack explains why an action was not listed.
+    excuses = {
+        pattern
+        for act in set(chain.from_iterable(taken))
+        for state, offers in zip(states, lists, strict=True)
+        if offers is not None and act not in offers
+        for pattern in _named_lacks(held[act[0]], act, state)
+    }
     for template, patterns in held.items():
         yield Available(template)
-        yield from (Condition(template, pattern) for pattern in patterns)
+        yield from (Condition(template, each) for each in patterns if not each.names or each in excuses)
+
+
+def _named_lacks(needs: set[Pattern], act: Fact, state: Facts) -> list[Pattern]:
+    """The needs that are not met, if all of them name a thing."""
+    if any(fill(need, act) not in state for need in needs if not need.names):
+        return []
+    return [need for need in needs if fill(need, act) not in state]
 
 
 def _effects(moments: Sequence[Moment], states: Sequence[Facts]) -> Iterator[Claim]:
@@ -64,7 +79,7 @@ def _effects(moments: Sequence[Moment], states: Sequence[Facts]) -> Iterator[Cla
             for act, before, after in taken
             if len(set(act)) == len(act)  # with one thing in two slots, there is no telling which was meant
             for fact in before ^ after
-            for pattern in islice(_liftings(fact, act, by_name=True), 1)
+            for pattern in _liftings(fact, act)
         }
         made = [pattern for pattern, holds in changes if holds]
         yield from [Taken(template)] * bool(changes)
@@ -78,9 +93,8 @@ def _effects(moments: Sequence[Moment], states: Sequence[Facts]) -> Iterator[Cla
                 yield Effect(template, pattern, holds)
 
 
-def _liftings(fact: Fact, act: Fact, *, by_name: bool) -> Iterator[Pattern]:
-    """The patterns that mean this fact for this action, those with roles first."""
-    choices = [
-        [Slot(at) for at, arg in enumerate(act[1:]) if arg == name] + [Slot(name=name)] * by_name for name in fact[1:]
-    ]
+def _liftings(fact: Fact, act: Fact) -> Iterator[Pattern]:
+    """The patterns that mean this fact for this action. A thing that is no argument stands for itself."""
+    roles = [[Slot(at) for at, arg in enumerate(act[1:]) if arg == name] for name in fact[1:]]
+    choices = [slots or [Slot(name=name)] for slots, name in zip(roles, fact[1:], strict=True)]
     return (Pattern(fact[0], slots) for slots in islice(product(*choices), _LIFTINGS))

@@ -38,6 +38,10 @@ class Pattern(Struct, frozen=True, array_like=True, cache_hash=True, order=True)
     def kinds(self) -> list[str]:
         return [slot.kind for slot in self.slots if slot.kind]
 
+    @property
+    def names(self) -> list[str]:
+        return [slot.name for slot in self.slots if slot.name]
+
 
 Steps = tuple[Pattern, ...]
 SIGHTING = "find {0}\0"

@@ -21,7 +21,7 @@ def ballot(topics: Topics, agent: str, reader: str) -> Ballot:
 
 
 def names_a_thing(claim: Claim) -> bool:
-    return isinstance(claim, Condition | Effect) and any(slot.name for slot in claim.fact.slots)
+    return isinstance(claim, Condition | Effect) and bool(claim.fact.names)
 
 
 def anonymous(steps: Steps) -> Steps:

@@ -42,8 +42,6 @@ def test_a_plan_is_replayed_whatever_the_budget(tmp_path, key):
     unplanned, planned = pickle.loads(pickle.dumps(list_problems(tmp_path)))
     assert (unplanned.plan, planned.plan) == (None, PLAN)
     assert wins(planned) == [False, False, False, True]
-    with pytest.raises(InputError, match=r"p1\.pddl has no plan"):
-        unplanned.begin(0, 30)
 
 
 @pytest.mark.parametrize(

@@ -17,13 +17,11 @@ from memco.bench.alfworld.wording import PHRASINGS, Wording
 from memco.bench.cases import Case
 from memco.bench.choices import EngineName
 from memco.bench.game import Example
-from memco.bench.splits import Experience, Split, Task
+from memco.bench.splits import MERGED, Experience, Split, Task
 from memco.errors import InputError
 from memco.jsonl import read_lines
 
 NAMES = ("valid_unseen", "valid_seen", "paper_unseen", "paper_seen", "nonsense", "trace", "empty")
-MERGED = "_merged"
-EXPERIMENTS = Path(__file__).parent / "experiments"
 _TRACE = Path("traces", "alfworld-qwen2.5-14b.jsonl")
 
 
@@ -60,12 +58,11 @@ class Alfworld:
         self._games = cache(lambda split: list_games(self.root, split))
         self._example = cache(self._worked_example)
 
-    def inputs(self) -> dict[str, str | None]:
-        """What a resumed run must still be reading."""
-        return {"games": str(self.root.resolve()), "trace": str(self.trace.resolve()) if self.trace else None}
+    def inputs(self) -> dict[str, object]:
+        files = {"games": str(self.root.resolve()), "trace": str(self.trace.resolve()) if self.trace else None}
+        return {"engine": self.engine, "wording": self.wording, **files}
 
     def splits(self, case: Case) -> list[Split]:
-        """Those that the case names, or else all for which there is data. A model's time is dear, so it gets one."""
         every = [name + suffix for name in NAMES if name != "trace" or self.trace for suffix in ("", MERGED)]
         labels = case.splits or (["paper_unseen"] if case.has_model else every)
         return [self.split(label, case.demonstrations) for label in dict.fromkeys(labels)]

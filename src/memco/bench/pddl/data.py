@@ -1,12 +1,14 @@
 """List the problems in a folder, each with its reference plan."""
 
+import random
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import msgspec
 
-from memco.bench.game import Demonstrator, Game, Script
+from memco.bench.game import Demonstrator, Game, Script, Turn
 from memco.bench.pddl.engine import Engine
 from memco.bench.pddl.parsing import load
 from memco.bench.pddl.strips import action_text
@@ -33,9 +35,23 @@ class Problem:
         return Engine(load(self.domain_path, self.path))
 
     def begin(self, seed: int, steps: int) -> tuple[Game, Demonstrator, int]:
+        """With no plan, a random walk still shows what actions need and do."""
         if self.plan is None:
-            raise InputError(f"{self.path} has no plan to learn from. Add one to {PLANS_FILE}.")
+            return self.game(seed), _Wanderer(random.Random(f"{seed} {self.id}")), steps
         return self.game(seed), Script(iter(self.plan)), len(self.plan)
+
+
+class _Wanderer:
+    """Takes the least tried sort of action, so that rare ones are seen too."""
+
+    def __init__(self, rng: random.Random) -> None:
+        self._rng, self._tried = rng, Counter[str]()
+
+    def act(self, turn: Turn) -> str:
+        shuffled = self._rng.sample(turn.actions, len(turn.actions))
+        action = min(shuffled, key=lambda each: self._tried[each.partition(" ")[0]], default="")
+        self._tried[action.partition(" ")[0]] += 1
+        return action
 
 
 class _Plan(msgspec.Struct):

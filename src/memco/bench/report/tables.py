@@ -35,6 +35,7 @@ def results(comparison: Comparison) -> Table:
             "episodes": lambda row: Entry(f"{row.result.episodes:,}", (counted(row.won.tasks, "task"),)),
             "won, %": lambda row: _estimate(row.won, _PERCENT),
             "steps": lambda row: _estimate(row.steps, 1),
+            "score": lambda row: "" if row.result.score is None else f"{row.result.score:.3f}",
             "Δ won, points": lambda row: _difference(row.won, _PERCENT),
             "Δ steps": lambda row: _difference(row.steps, 1),
             "global records": records,

@@ -12,7 +12,7 @@ from memco.support.knowledge import Knowledge
 from memco.support.lookahead.effort import Effort, Exhausted
 from memco.support.lookahead.grounding import Move, World
 from memco.support.lookahead.operators import operators
-from memco.support.lookahead.search import outcome, search
+from memco.support.lookahead.search import Search, outcome
 
 
 class Foresight:
@@ -28,11 +28,13 @@ class Foresight:
         self._think()
 
     def follow(self, act: Atom) -> None:
+        """A planned step surprises if it has another outcome than was foreseen, or the next is then not on offer."""
         before, done = self._state, ground(act)
         self._tried.add((before, done))
         if self._world and self._plan and self._plan[0].act == done:
-            expected = outcome(self._world.bits(before), [self._plan.pop(0)])
-            self._surprises += expected != self._world.bits(map(ground, self._trail.state or ()))
+            expected, offers = outcome(self._world.bits(before), [self._plan.pop(0)]), self._trail.offers
+            is_barred = bool(self._plan) and offers is not None and self.act not in offers
+            self._surprises += is_barred or expected != self._world.bits(map(ground, self._trail.state or ()))
         self._think()
 
     def candidates(self) -> Iterator[Candidate]:
@@ -84,7 +86,7 @@ class Foresight:
         if self._world.knows(self._wanted):
             start, goal, moves = self._world.bits(self._state), self._world.bits(self._wanted), self._world.moves
             first = [move for move in moves if not move.needs & ~start and self._may_begin(move)]
-            self._plan = search(start, goal, moves, first, effort)
+            self._plan = Search(start, goal, moves, first, effort).plan()
             self._is_whole = not goal & ~(outcome(start, self._plan) or 0)
 
     def _atom(self, act: Fact) -> Atom:

@@ -1,7 +1,7 @@
 """The records about an action, put together as what it needs and what it changes."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from memco.local.claims import Claim, Condition, Effect, Taken, Votes
 from memco.local.mechanics import Fact, Facts, fill
@@ -11,6 +11,8 @@ from memco.support.knowledge import Knowledge, Known
 
 _NEEDED = 0.9  # a fact that is missing in more episodes than a glitch would explain is not needed
 _USUAL = 0.5  # an effect does not show in an episode in which it already held, so a majority will do
+
+_About = TypeVar("_About", Condition, Effect)
 
 
 class Operator(NamedTuple):
@@ -41,13 +43,13 @@ def operators(knowledge: Knowledge, names: set[str]) -> list[Operator]:
     found: dict[str, Operator] = {}
     for source in knowledge.general:
         for template in sorted(source.page.view(_Taken).templates - found.keys()):
-            effects = tuple(known for known in knowledge.about(Effect, template, source) if rate(known.votes) >= _USUAL)
-            needs = [
-                known.claim.fact
-                for known in knowledge.about(Condition, template, source)
-                if rate(known.votes) >= _NEEDED
-            ]
+            effects = _credible(knowledge.about(Effect, template, source), _USUAL, names)
+            needs = _credible(knowledge.about(Condition, template, source), _NEEDED, names)
             if effects:
-                here = sorted(need for need in needs if names.issuperset(slot.name for slot in need.slots if slot.name))
-                found[template] = Operator(template, tuple(here), effects)
+                found[template] = Operator(template, tuple([known.claim.fact for known in needs]), effects)
     return list(found.values())
+
+
+def _credible(records: Iterable[Known[_About]], share: float, names: set[str]) -> tuple[Known[_About], ...]:
+    """Those that enough episodes bear out, and that name nothing from another world."""
+    return tuple(known for known in records if rate(known.votes) >= share and names.issuperset(known.claim.fact.names))

@@ -1,22 +1,26 @@
 """Greedy search for a plan, guided by the plan that would do if nothing were ever undone."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import reduce
 from heapq import heappop, heappush
 from itertools import count
+from math import inf
+from operator import itemgetter, or_
 from typing import NamedTuple
 
 from memco.support.lookahead.effort import Effort, Exhausted
 from memco.support.lookahead.grounding import Move
 
+_HASTE = 2  # how much more the way ahead counts than the way behind, in the search for a shorter plan
 _CHILD_COST = 10  # in steps of effort, to queue a state
 
 
 class _Node(NamedTuple):
     state: int
-    parent: "_Node | None"
-    moves: Sequence[Move]
+    parent: "_Node | None" = None
+    moves: Sequence[Move] = ()
+    depth: int = 0
 
 
 def outcome(state: int, moves: Iterable[Move]) -> int | None:
@@ -28,45 +32,46 @@ def outcome(state: int, moves: Iterable[Move]) -> int | None:
     return state
 
 
-def search(start: int, goal: int, moves: Sequence[Move], first: Sequence[Move], effort: Effort) -> list[Move]:
-    """A plan that begins with one of `first`. If effort runs out, the way to the state that looked nearest."""
-    best, nearest = _Node(start, None, ()), None
-    queue, order, seen = [((False, False, 0), 0, best)], count(1), {start}
-    familiar: dict[int, int] = defaultdict(int)
-    with suppress(Exhausted):
+class Search:
+    """For a plan that begins with one of `first`."""
+
+    def __init__(self, start: int, goal: int, moves: Sequence[Move], first: Sequence[Move], effort: Effort) -> None:
+        self._start, self._goal, self._moves, self._first, self._effort = start, goal, moves, first, effort
+        self._nearest = (inf, _Node(start))
+
+    def plan(self) -> list[Move]:
+        """Any plan, and then a shorter one while effort lasts. With none, the way to the state that looked nearest."""
+        plan = None
+        with suppress(Exhausted):
+            if plan := self._find(None):
+                plan = self._find(len(plan)) or plan
+        return plan or _path(self._nearest[1])
+
+    def _find(self, limit: int | None) -> list[Move] | None:
+        """With no limit on its length, the search leaps ahead and does not count the moves behind it."""
+        queue, order, seen = [((False, 0), 0, _Node(self._start))], count(1), {self._start}
         while queue:
             node = heappop(queue)[2]
-            if not goal & ~node.state:
-                return _shortened(start, goal, _path(node))
-            if (relaxed := _relaxed(node.state, goal, moves, effort)) is None:
+            if not self._goal & ~node.state:
+                return _shortened(self._start, self._goal, _path(node))
+            rest, ready = _relaxed(node.state, self._goal, self._moves, self._effort)
+            if not rest or (limit and node.depth + len(rest) >= limit):
                 continue
-            plan, ready = relaxed
-            if nearest is None or len(plan) < nearest:
-                best, nearest = node, len(plan)
-            ready = ready if node.parent else first
-            useful = _union(move.makes for move in plan) & ~node.state
-            leaps = [_leap(node.state, plan)] if node.parent else []
-            effort.spend(_CHILD_COST * len(ready))
-            for steps in [*filter(None, leaps), *[(move,) for move in ready]]:
+            self._nearest = min(self._nearest, (len(rest), node), key=itemgetter(0))
+            useful = reduce(or_, [move.makes for move in rest]) & ~node.state
+            ways = [[move] for move in (ready if node.parent else self._first)]
+            self._effort.spend(_CHILD_COST * len(ways))
+            for steps in [_leap(node.state, rest), *ways] if node.parent and not limit else ways:
                 if (state := outcome(node.state, steps)) is not None and state not in seen:
                     seen.add(state)
-                    # A state that makes nothing true for the first time at its distance is likely more of the same.
-                    is_stale = not state & ~familiar[len(plan)]
-                    familiar[len(plan)] |= state
-                    rank = (is_stale, not steps[0].makes & useful, len(plan) - len(steps))
-                    heappush(queue, (rank, next(order), _Node(state, node, steps)))
-    return _path(best)
+                    child = _Node(state, node, steps, node.depth + len(steps))
+                    distance = child.depth + _HASTE * len(rest) if limit else len(rest) - len(steps)
+                    heappush(queue, ((not steps[0].makes & useful, distance), next(order), child))
+        return None
 
 
-def _union(numbers: Iterable[int]) -> int:
-    total = 0
-    for number in numbers:
-        total |= number
-    return total
-
-
-def _relaxed(state: int, goal: int, moves: Sequence[Move], effort: Effort) -> tuple[list[Move], list[Move]] | None:
-    """A plan that ignores what moves undo, and the moves that can be made now."""
+def _relaxed(state: int, goal: int, moves: Sequence[Move], effort: Effort) -> tuple[list[Move], list[Move]]:
+    """A plan that ignores what moves undo, if there is one, and the moves that can be made now."""
     missing, waiting, firsts, layers = ~state, moves, list[tuple[Move, int]](), list[list[Move]]()
     while goal & missing:
         effort.spend(len(waiting) + _CHILD_COST)
@@ -77,7 +82,7 @@ def _relaxed(state: int, goal: int, moves: Sequence[Move], effort: Effort) -> tu
                 firsts.append((move, fresh))
                 missing &= ~fresh
         if missing == before:
-            return None
+            return [], []
     plan, wanted = [], goal
     for move, fresh in reversed(firsts):
         if wanted & fresh:

@@ -1,0 +1,67 @@
+"""The splits of `memco bench pddl`. Each domain has an agent."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from memco.bench.cases import Case
+from memco.bench.game import Example, ExampleStep
+from memco.bench.pddl.data import Problem, list_problems
+from memco.bench.splits import MERGED, Experience, Split, Task
+from memco.errors import InputError
+from memco.reading import FactsReader
+
+NAMES = ("paper", "heldout")
+_SLACK = 2  # a held-out problem may take this many times the steps of its reference plan
+
+
+@dataclass
+class Pddl:
+    root: Path
+
+    def __post_init__(self) -> None:
+        self._problems = list_problems(self.root)
+        self._domains = list(dict.fromkeys(problem.domain for problem in self._problems))
+
+    def inputs(self) -> dict[str, object]:
+        return {"problems": str(self.root.resolve())}
+
+    def splits(self, case: Case) -> list[Split]:
+        every = [name + suffix for name in NAMES for suffix in ("", MERGED)]
+        labels = case.splits or (["heldout"] if case.has_model else every)
+        return [self._split(label, case) for label in dict.fromkeys(labels)]
+
+    def _split(self, label: str, case: Case) -> Split:
+        match name := label.removesuffix(MERGED):
+            case "paper":
+                train, tasks, overlap = self._problems, self._problems, "the test problems"
+                budgets = {}
+            case "heldout":
+                train, tasks = ([each for each in self._problems if each.index % 2 == odd] for odd in (0, 1))
+                budgets, overlap = {each.id: _SLACK * len(each.plan) for each in tasks if each.plan}, "other problems"
+            case _:
+                raise InputError(f"There is no split {label!r}. Choose from {', '.join(NAMES)}, or add {MERGED}.")
+        if not tasks:
+            raise InputError("The split 'heldout' needs a domain with at least two problems.")
+        pools = [[each for each in train if each.domain == domain][: case.demonstrations] for domain in self._domains]
+        sources = sorted({"plans" if problem.plan else "random walks" for pool in pools for problem in pool})
+
+        def lessons(seed: int) -> list[Problem]:
+            return [problem for pool in pools for problem in random.Random(seed).sample(pool, len(pool))]
+
+        def example(task: Task, seed: int) -> Example | None:
+            return _example([each for each in train if each.domain == task.domain and each.id != task.id])
+
+        experience = Experience(name, f"{' or '.join(sources)}, {overlap}", lessons)
+        return Split(name, experience, tasks, self._domains, label != name, example, FactsReader(), budgets)
+
+
+def _example(problems: Sequence[Problem]) -> Example | None:
+    """The shortest plan, played."""
+    if not (planned := [(problem.plan, problem) for problem in problems if problem.plan]):
+        return None
+    plan, problem = min(planned, key=lambda each: len(each[0]))
+    game = problem.game(0)
+    opening = game.reset().observation
+    return Example(game.goal, opening, tuple(ExampleStep("", action, game.step(action).observation) for action in plan))
