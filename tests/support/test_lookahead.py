@@ -119,20 +119,21 @@ def test_is_silent_on_a_goal_that_it_cannot_read_or_reach(learned, goal):
 def test_reads_both_notations_alike(learned):
     ferry = Ferry(100)
     goal = f"(AND {' '.join('(' + ' '.join(fact) + ')' for fact in ferry.wanted)})"
-    assert play(learned, ferry, advised, 0, goal=goal).advise() == play(learned, ferry, advised, 0).advise()
+    assert advised(play(learned, ferry, advised, 0, goal=goal)) == advised(play(learned, ferry, advised, 0)) is not None
 
 
-def test_an_empty_memory_and_no_effort_give_nothing_and_little_effort_is_not_sure(team, path):
+def test_is_not_sure_of_a_plan_that_only_gets_near(learned):
+    advice = play(learned, Ferry(100, 8), advised, 0, goal="at(car0, east) at(car0, west) at(car0, isle)").advise()
+    assert advice.action
+    assert advice.confidence < 0.5
+
+
+@pytest.mark.parametrize("effort", [0, 100])
+def test_an_empty_memory_and_too_little_effort_give_nothing(team, path, effort):
     assert play(team, Ferry(100), advised, 0).advise() == memco.Advice()
     wander(team)
-
-    def advice(effort):
-        with memco.open(path, frozen=True, settings=memco.Settings(lookahead=effort)) as frozen:
-            return play(frozen, Ferry(100, 12), advised, 0).advise()
-
-    efforts = [advice(effort) for effort in range(0, 40_000, 1000)]
-    assert (efforts[0], efforts[-1].sure) == (memco.Advice(), True)
-    assert any(each.action and not each.sure for each in efforts)
+    with memco.open(path, frozen=True, settings=memco.Settings(lookahead=effort)) as frozen:
+        assert play(frozen, Ferry(100), advised, 0).advise() == memco.Advice()
 
 
 def test_forgetting_an_agent_takes_its_account_of_the_world_away(team):

@@ -45,7 +45,9 @@ def bench(
     engine: Annotated[EngineName | None, Option(help="ALFWorld's engine for the test games. Default: fast.")] = None,
     wording: Annotated[WordingName | None, Option(help="ALFWorld 0.4.2's text (the default), or the old.")] = None,
     trace: Annotated[Path | None, Option(help="Recorded episodes for ALFWorld's split 'trace'.")] = None,
-    workers: Annotated[int, Option(min=1, show_default=False, help="Games at once. Default: one a core.")] = _WORKERS,
+    workers: Annotated[
+        int, Option(min=1, show_default=False, help="Games at once. Default: one a core, up to 8.")
+    ] = _WORKERS,
     out: Annotated[Path | None, Option(help="Keep stores, logs and replies here, and resume from them.")] = None,
     cache: Annotated[Path | None, Option(help="Keep the model's replies in this file, to share among runs.")] = None,
     json: AsJson = False,

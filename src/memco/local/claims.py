@@ -90,15 +90,28 @@ class Effect(Relation, frozen=True):
 
 
 class Available(Relation, frozen=True):
-    """An action was available in a state that was shown whole."""
+    """An action was available in a world that has this sort of fact."""
 
     template: str
+    sort: str
 
 
 class Taken(Relation, frozen=True):
-    """An action changed a state that was shown whole."""
+    """An action changed a world that has this sort of fact."""
 
     template: str
+    sort: str
+
+
+class Balk(Relation, frozen=True):
+    """An action failed or was not listed, while these facts held about its arguments.
+
+    It is excused if a need that names some other thing was not met.
+    """
+
+    template: str
+    facts: tuple[Pattern, ...]
+    is_excused: bool
 
 
 class Failure(Relation, frozen=True):

@@ -33,7 +33,7 @@ def induce(episode: StoredEpisode, reader: Reader) -> Topics:
     moments = trail.moments
     judge(moments, won=episode.success)
 
-    looks = findings.first_looks(trail)
+    looks = findings.first_looks(trail) if trail.state is None else []  # a world shown whole hides nothing
     sequels = [conditions.sequel_claim(moment.act, moment.previous) for moment in moments if not moment.failed]
     relations = chain(conditions.preconditions(moments), conditions.failures(moments), conditions.repairs(moments))
     general = _counted([*rules, *sequels, *findings.witnessed(trail, episode.agent), *mechanics(trail)])

@@ -1,12 +1,13 @@
 """What an episode shows about what actions need and what they change, when its states are shown whole."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import chain, islice, product
+from collections.abc import Collection, Iterable, Iterator
+from itertools import islice, product
+from typing import NamedTuple
 
-from memco.local.claims import Available, Claim, Condition, Effect, Taken
+from memco.local.claims import Available, Balk, Claim, Condition, Effect, Taken
 from memco.local.patterns import Pattern, Slot
-from memco.local.trail import Moment, Trail
+from memco.local.trail import Trail
 from memco.reading.forms import Atom
 
 Fact = tuple[str, ...]
@@ -14,6 +15,17 @@ Fact = tuple[str, ...]
 Facts = frozenset[Fact]
 
 _LIFTINGS = 64  # of one fact, whose every name may be in several slots of the action
+
+
+class _Sight(NamedTuple):
+    state: Facts
+    offers: Collection[Fact] | None
+
+
+class _Try(NamedTuple):
+    act: Fact
+    before: Facts
+    after: Facts
 
 
 def ground(atom: Atom) -> Fact:
@@ -26,71 +38,89 @@ def fill(pattern: Pattern, act: Fact) -> Fact:
 
 
 def mechanics(trail: Trail) -> Iterator[Claim]:
-    """The claims that the episode supports. It contradicts every other about the actions that it saw."""
-    moments = trail.moments
-    shown = [*(moment.state for moment in moments), trail.state]
-    if None in shown:
+    """The claims that the episode supports. It contradicts all others about its actions and its sorts of fact."""
+    if trail.opening_state is None:
         return
-    states = [frozenset(map(ground, state or ())) for state in shown]
-    yield from _conditions(trail, states)
-    yield from _effects(moments, states)
+    moments = trail.moments
+    states = [frozenset(map(ground, state or ())) for state in (trail.opening_state, *[m.result for m in moments])]
+    # A lone word in brackets that never goes away may be a name in prose, and explains nothing.
+    fixtures = {fact for fact in frozenset.intersection(*states) if len(fact) == 1}
+    lists = [
+        None if offers is None else dict.fromkeys(map(ground, offers))
+        for offers in (*[m.offers for m in moments], trail.offers)
+    ]
+    sights = [_Sight(state - fixtures, offers) for state, offers in zip(states, lists, strict=True)]
+    tries = [
+        _Try(ground(moment.act), frozenset(map(ground, moment.state or ())) - fixtures, sight.state)
+        for moment, sight in zip(moments, sights[1:], strict=True)
+    ]
+    worked = [each for each in tries if each.before != each.after]
+    vocabulary = {fact[0] for sight in sights for fact in sight.state}
+    needs = _needs([*sights, *[_Sight(each.before, [each.act]) for each in worked]])
+    yield from (Available(template, sort) for template in needs for sort in vocabulary)
+    yield from _conditions(needs, {each.act for each in worked}, sights)
+    yield from _effects(worked, vocabulary)
+    for moment, (act, before, after) in zip(moments, tries, strict=True):
+        if before == after and (moment.failed or (moment.offers is None and _is_distinct(act))):
+            yield _balk(act, before, is_excused=False)
 
 
-def _conditions(trail: Trail, states: Sequence[Facts]) -> Iterator[Claim]:
-    """Every listed action is an example of what suffices, whether or not it was taken."""
-    shown = [*(moment.offers for moment in trail.moments), trail.offers]
-    lists = [None if offers is None else dict.fromkeys(map(ground, offers)) for offers in shown]
-    taken = [[ground(moment.act)] if moment.changed else [] for moment in trail.moments]
+def _needs(sights: Iterable[_Sight]) -> dict[str, set[Pattern]]:
+    """What held whenever each action was available. A listed action shows what suffices, even if it was not taken."""
     held: dict[str, set[Pattern]] = {}
-    for state, offers, done in zip(states, lists, [*taken, []], strict=True):
-        for act in [*(offers or ()), *done]:
+    for state, offers in sights:
+        for act in offers or ():
             if (patterns := held.get(act[0])) is None:
                 held[act[0]] = {each for fact in state for each in _liftings(fact, act)}
             else:
                 patterns.difference_update([each for each in patterns if fill(each, act) not in state])
-    # Many facts about other things hold by chance. One counts only if its lack explains why an action was not listed.
-    excuses = {
-        pattern
-        for act in set(chain.from_iterable(taken))
-        for state, offers in zip(states, lists, strict=True)
-        if offers is not None and act not in offers
-        for pattern in _named_lacks(held[act[0]], act, state)
-    }
-    for template, patterns in held.items():
-        yield Available(template)
-        yield from (Condition(template, each) for each in patterns if not each.names or each in excuses)
+    return held
 
 
-def _named_lacks(needs: set[Pattern], act: Fact, state: Facts) -> list[Pattern]:
-    """The needs that are not met, if all of them name a thing."""
-    if any(fill(need, act) not in state for need in needs if not need.names):
-        return []
-    return [need for need in needs if fill(need, act) not in state]
+def _conditions(needs: dict[str, set[Pattern]], acts: set[Fact], sights: Iterable[_Sight]) -> Iterator[Claim]:
+    """Many facts about other things hold by chance. One counts only if its lack explains an unlisted action."""
+    general = {template: [each for each in held if not each.names] for template, held in needs.items()}
+    excuses: set[Pattern] = set()
+    for (state, offers), act in product(sights, acts):
+        if offers is not None and act not in offers and all(fill(need, act) in state for need in general[act[0]]):
+            lacking = [need for need in needs[act[0]] if fill(need, act) not in state]
+            excuses.update(lacking)
+            yield _balk(act, state, is_excused=bool(lacking))
+    for template, held in needs.items():
+        yield from (Condition(template, each) for each in held if not each.names or each in excuses)
 
 
-def _effects(moments: Sequence[Moment], states: Sequence[Facts]) -> Iterator[Claim]:
-    steps: dict[str, list[tuple[Fact, Facts, Facts]]] = defaultdict(list)
-    for moment, before, after in zip(moments, states, states[1:], strict=False):
-        if before != after:
-            steps[moment.act.template].append((ground(moment.act), before, after))
-    for template, taken in steps.items():
+def _balk(act: Fact, state: Facts, *, is_excused: bool) -> Balk:
+    about = [fact for fact in state if set(fact[1:]).issubset(act)]
+    return Balk(act[0], tuple(sorted(each for fact in about for each in _liftings(fact, act))), is_excused)
+
+
+def _effects(worked: Iterable[_Try], vocabulary: set[str]) -> Iterator[Claim]:
+    by_template: dict[str, list[_Try]] = defaultdict(list)
+    for each in worked:
+        by_template[each.act[0]].append(each)
+    for template, tries in by_template.items():
         changes = {
             (pattern, fact in after)
-            for act, before, after in taken
-            if len(set(act)) == len(act)  # with one thing in two slots, there is no telling which was meant
-            for fact in before ^ after
+            for act, before, after in tries
+            for fact in (before ^ after if _is_distinct(act) else ())
             for pattern in _liftings(fact, act)
         }
         made = [pattern for pattern, holds in changes if holds]
-        yield from [Taken(template)] * bool(changes)
+        yield from (Taken(template, sort) for sort in vocabulary if changes)
         for pattern, holds in changes:
             # A step may end a fact and make it again, when two slots hold the same thing.
             if all(
                 (fill(pattern, act) in after) == holds
                 or (not holds and any(fill(pattern, act) == fill(other, act) for other in made))
-                for act, _, after in taken
+                for act, _, after in tries
             ):
                 yield Effect(template, pattern, holds)
+
+
+def _is_distinct(act: Fact) -> bool:
+    """With one thing in two slots, there is no telling which a change is about, and there may be none."""
+    return len(set(act)) == len(act)
 
 
 def _liftings(fact: Fact, act: Fact) -> Iterator[Pattern]:

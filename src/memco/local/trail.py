@@ -24,7 +24,8 @@ class Moment(Struct, eq=False):
     enabler: "Moment | None"
     """The step that made this one available."""
     state: frozenset[Atom] | None = None
-    """The facts that held beforehand, if the world is shown whole."""
+    result: frozenset[Atom] | None = None
+    """The facts that held before and after, if the world is shown whole."""
     previous: "Moment | None" = None
     """The last step before it that worked."""
     thing: Entity | None = None
@@ -63,7 +64,8 @@ class Trail:
         self._handled: set[Entity] = set()
         percept = reading.percept(opening.observation, opening.actions, None)
         self.offers, self._templates = percept.offers, percept.templates
-        self.state, self.wanted = percept.state, percept.wanted
+        self.opening_state = self.state = percept.state
+        self.wanted = percept.wanted
         self._opening_offers = percept.offers or {}
         self._opening_heading = percept.heading
         self._notice(percept.entities, tuple(self._opening_offers), None)
@@ -72,21 +74,26 @@ class Trail:
     def follow(self, event: Event) -> Moment | None:
         """Take in an event. Only a step that is more than a thought becomes a moment."""
         if not isinstance(event, Step):
-            self._notice(self.reading.percept(event.observation, None, None).entities, (), None)
+            percept = self.reading.percept(event.observation, None, None)
+            self._notice(percept.entities, (), None)
+            self.state = self.state if percept.state is None else percept.state
             return None
         act, before = self.reading.act(event.action), self.offers
         percept = self.reading.percept(event.observation, event.actions, act)
         offers = before if percept.offers is None else percept.offers
+        state = self.state if percept.state is None or event.error else percept.state
         gained = tuple([offer for offer in offers or () if offer not in before] if before else offers or ())
-        shifted = bool(gained) or len(offers or ()) != len(before or ()) or percept.state not in (None, self.state)
+        shifted = bool(gained) or len(offers or ()) != len(before or ()) or state != self.state
         listed = before is not None and act in before
         is_prose = isinstance(event.action, str) and [arg.kind for arg in act.args] == [PROSE]
         if is_prose and not (shifted or listed or event.error or event.reward):
             return None
 
         enabler = self.ways[act.template][act].enabler if listed and act not in self._opening_offers else None
-        moment = Moment(act, before, enabler, self.state, place=self.place, shown=percept.entities, gained=gained)
-        self.offers, self.state = offers, percept.state or self.state
+        moment = Moment(
+            act, before, enabler, self.state, state, place=self.place, shown=percept.entities, gained=gained
+        )
+        self.offers, self.state = offers, state
         if self._is_travel(moment):
             self.travel.add(act.template)
             self.place = self._locate(percept.heading)

@@ -32,9 +32,9 @@ def evidence(page: Page, claim: Claim) -> Votes:
         case Find():
             chances = page[Look(claim.kind, claim.template)].support
         case Condition():
-            chances = page[Available(claim.template)].support
+            chances = page[Available(claim.template, claim.fact.template)].support
         case Effect():
-            chances = page[Taken(claim.template)].support
+            chances = page[Taken(claim.template, claim.fact.template)].support
         case Spot():
             chances = page[Visit(claim.act)].support
         case Precondition() if claim.step.kinds:

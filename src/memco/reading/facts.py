@@ -8,8 +8,8 @@ from memco.episodes import Action, Opening, StoredEpisode
 from memco.errors import InputError
 from memco.reading.forms import UNBOUND, Atom, Entity, Percept, Rule, literal, private
 
-_FACT = re.compile(r"(?<![\w-])[\w-]+\([^()]*\)|\([^()]+\)")
-_NEGATED = re.compile(rf"\(\s*not\s*(?:{_FACT.pattern})\s*\)|\bnot\s+(?:{_FACT.pattern})", re.IGNORECASE)
+_FACT = re.compile(r"(?<![\w-])[\w-]+\([^()]*\)|\(\s*\w[^()]*\)")
+_NEGATED = re.compile(rf"(?:\bnot\b\s*|[~!¬])(?:\(\s*)?(?:{_FACT.pattern})|\bnot\([^()]*\)", re.IGNORECASE)
 _SYMBOL = re.compile(r"[^\s(),]+")
 _CONJUNCTION = re.compile(r"(?:[\s(),.;&]|\band\b)*", re.IGNORECASE)
 _CACHED = 1 << 14  # a state repeats nearly all the facts of the one before
@@ -34,14 +34,26 @@ class FactsReader:
 class _FactsReading:
     def __init__(self, goal: str) -> None:
         # Anything but a conjunction may turn a fact's meaning round, so such a goal is not understood at all.
-        is_plain = _CONJUNCTION.fullmatch(_FACT.sub(" ", goal))
-        self._wanted = frozenset(map(_atom, _FACT.findall(goal))) if is_plain else frozenset()
+        facts = _FACT.findall(goal) if _is_only_facts(goal) and not _NEGATED.search(goal) else []
+        self._wanted, self._has_calls = frozenset(map(_atom, facts)), any(fact[0] != "(" for fact in facts)
+        self._sorts: set[str] | None = None
+        """The templates of the facts so far, once the opening has been read."""
 
     def percept(self, observation: str, actions: Sequence[str] | None, after: Atom | None) -> Percept:
-        """An observation with any facts has all that hold. One that only quotes the action has none."""
-        state = frozenset(map(_atom, _FACT.findall(_NEGATED.sub(" ", observation)))) - {after}
         offers: dict[Atom, Action] | None = None if actions is None else {_atom(each): each for each in actions}
-        return Percept(offers=offers, state=state or None, wanted=self._wanted)
+        return Percept(offers=offers, state=self._state(observation, after), wanted=self._wanted)
+
+    def _state(self, observation: str, after: Atom | None) -> frozenset[Atom] | None:
+        """An observation has all the facts that hold, or none. Brackets in prose that has no known fact are none."""
+        rest, negations = _NEGATED.subn(" ", observation)
+        state = frozenset(map(_atom, _FACT.findall(rest))) - {after}
+        sorts = {fact.template for fact in state}
+        if self._sorts is None:
+            self._sorts = {fact.template for fact in self._wanted}
+        elif sorts.isdisjoint(self._sorts) and not ((state or negations) and _is_only_facts(rest)):
+            return None
+        self._sorts |= sorts
+        return state
 
     def goals(self) -> Sequence[Atom]:
         """What is wanted is in the percept. Conjunctions differ too much to share a shape."""
@@ -53,11 +65,17 @@ class _FactsReading:
         return _atom(action)
 
     def write(self, act: Atom) -> Action | None:
-        return None if UNBOUND in act.args else act.text
+        """In the notation of the goal."""
+        head, *names = _SYMBOL.findall(act.text) or [""]
+        return None if UNBOUND in act.args else f"{head}({', '.join(names)})" if self._has_calls else act.text
+
+
+def _is_only_facts(text: str) -> bool:
+    return bool(_CONJUNCTION.fullmatch(_FACT.sub(" ", text)))
 
 
 @lru_cache(maxsize=_CACHED)
 def _atom(text: str) -> Atom:
-    head, *names = _SYMBOL.findall(text.casefold()) or [""]
+    head, *names = _SYMBOL.findall(text) or [""]
     slots = "".join([f" {{{at}}}" for at in range(len(names))])
     return Atom(f"({literal(head)}{slots})", tuple([Entity(name, private(name), frozenset([name])) for name in names]))

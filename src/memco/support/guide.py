@@ -72,8 +72,8 @@ class Guide:
         self._observation = event.observation
         if moment:
             self._letdowns.follow(moment, was_advised=moment.act == self._choice.act)
-        if moment and self._foresight:
-            self._foresight.follow(moment.act)
+        if self._foresight:
+            self._foresight.follow(moment.act if moment else None)
         if moment and not moment.failed:
             self._note_detour(moment)
             self._note_progress(moment)

@@ -8,10 +8,17 @@ class Exhausted(Exception):
 class Effort:
     """One step of effort is to test whether one action can be taken."""
 
-    def __init__(self, steps: int) -> None:
-        self._left = steps
+    def __init__(self, steps: int, whole: "Effort | None" = None) -> None:
+        self._left, self._whole = steps, whole
+
+    def half(self) -> "Effort":
+        """A share whose spending also counts here."""
+        return Effort(self._left // 2, self)
 
     def spend(self, steps: int) -> None:
-        self._left -= steps
-        if self._left < 0:
+        """Raises before the work is done, and so takes nothing."""
+        if steps > self._left:
             raise Exhausted
+        self._left -= steps
+        if self._whole:
+            self._whole.spend(steps)

@@ -2,15 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from itertools import product
 from typing import NamedTuple
 
 from memco.local.mechanics import Fact, Facts, fill
 from memco.local.patterns import Pattern, arity
-from memco.support.lookahead.effort import Effort
+from memco.support.lookahead.effort import Effort, Exhausted
 from memco.support.lookahead.operators import Operator
 
-_BINDING_COST = 10  # in steps of effort: trying a binding takes about this many times as long as testing an action
+# In steps of effort:
+_BINDING_COST = 10  # to try a binding
+_MOVE_COST = 60  # to turn an action into bits
 
 
 class Move(NamedTuple):
@@ -21,28 +24,29 @@ class Move(NamedTuple):
 
 
 class World:
-    """Every action that could come about from a state, if nothing were ever undone."""
+    """The actions that could come about if nothing were ever undone: all, or the nearest that effort finds."""
 
-    def __init__(self, operators: Sequence[Operator], state: Facts, effort: Effort) -> None:
-        names = sorted({name for fact in state for name in fact[1:]})
-        reached, acts, known = set(state), dict[Fact, Operator](), 0
-        while known < len(reached):
-            known, by_template = len(reached), defaultdict[str, list[Fact]](list)
-            for fact in sorted(reached):
-                by_template[fact[0]].append(fact)
-            for operator in operators:
-                fresh = [act for act in _bindings(operator, by_template, names, effort) if act not in acts]
-                acts.update(dict.fromkeys(fresh, operator))
-                reached.update(fill(made, act) for made in operator.changes(holds=True) for act in fresh)
-        self._bit = {fact: 1 << at for at, fact in enumerate(sorted(reached))}
-        effort.spend(_BINDING_COST * _BINDING_COST * len(acts))
+    def __init__(self, operators: Sequence[Operator], state: Facts, names: Sequence[str], effort: Effort) -> None:
+        reached, acts, known = set(state), dict[Fact, Operator](), -1
+        with suppress(Exhausted):
+            while known < len(reached):
+                effort.spend(_BINDING_COST * len(reached))
+                known, by_template = len(reached), defaultdict[str, list[Fact]](list)
+                for fact in sorted(reached):
+                    by_template[fact[0]].append(fact)
+                for operator in operators:
+                    fresh = [act for act in _bindings(operator, by_template, names, effort) if act not in acts]
+                    effort.spend(_MOVE_COST * len(fresh))
+                    acts.update(dict.fromkeys(fresh, operator))
+                    reached.update(fill(made, act) for made in operator.changes(holds=True) for act in fresh)
+        self._places = {fact: at for at, fact in enumerate(sorted(reached))}
         self.moves = [self._move(operator, act) for act, operator in acts.items()]
 
     def knows(self, facts: Facts) -> bool:
-        return facts <= self._bit.keys()
+        return facts <= self._places.keys()
 
     def bits(self, facts: Iterable[Fact]) -> int:
-        return sum({self._bit.get(fact, 0) for fact in facts})
+        return sum(1 << self._places[fact] for fact in self._places.keys() & facts)
 
     def _move(self, operator: Operator, act: Fact) -> Move:
         parts = (operator.needs, operator.changes(holds=True), operator.changes(holds=False))
@@ -61,9 +65,9 @@ def _bindings(operator: Operator, facts: dict[str, list[Fact]], names: Sequence[
         old = [at for at, role in enumerate(order) if role in _roles(need)]
         new = sorted(_roles(need).difference(order))
         extensions = defaultdict[tuple[str, ...], list[tuple[str, ...]]](list)
-        for bound in filter(lambda each: each is not None, (_match(need, fact) for fact in facts[need.template])):
-            assert bound is not None
-            extensions[tuple([bound[order[at]] for at in old])].append(tuple([bound[role] for role in new]))
+        for fact in facts[need.template]:
+            if (bound := _match(need, fact)) is not None:
+                extensions[tuple([bound[order[at]] for at in old])].append(tuple([bound[role] for role in new]))
         matches = [(row, extensions.get(tuple([row[at] for at in old]), ())) for row in rows]
         effort.spend(_BINDING_COST * (len(facts[need.template]) + sum([len(more) + 1 for _, more in matches])))
         rows, order = [row + each for row, more in matches for each in more], order + new

@@ -13,7 +13,7 @@ from memco.support.lookahead.effort import Effort, Exhausted
 from memco.support.lookahead.grounding import Move
 
 _HASTE = 2  # how much more the way ahead counts than the way behind, in the search for a shorter plan
-_CHILD_COST = 10  # in steps of effort, to queue a state
+_CHILD_COST = 10  # in steps of effort, to work out a state
 
 
 class _Node(NamedTuple):
@@ -32,8 +32,8 @@ def outcome(state: int, moves: Iterable[Move]) -> int | None:
     return state
 
 
-class Search:
-    """For a plan that begins with one of `first`."""
+class Planning:
+    """The search for a plan that begins with one of `first`."""
 
     def __init__(self, start: int, goal: int, moves: Sequence[Move], first: Sequence[Move], effort: Effort) -> None:
         self._start, self._goal, self._moves, self._first, self._effort = start, goal, moves, first, effort
@@ -53,7 +53,7 @@ class Search:
         while queue:
             node = heappop(queue)[2]
             if not self._goal & ~node.state:
-                return _shortened(self._start, self._goal, _path(node))
+                return _shortened(self._start, self._goal, _path(node), self._effort)
             rest, ready = _relaxed(node.state, self._goal, self._moves, self._effort)
             if not rest or (limit and node.depth + len(rest) >= limit):
                 continue
@@ -74,7 +74,7 @@ def _relaxed(state: int, goal: int, moves: Sequence[Move], effort: Effort) -> tu
     """A plan that ignores what moves undo, if there is one, and the moves that can be made now."""
     missing, waiting, firsts, layers = ~state, moves, list[tuple[Move, int]](), list[list[Move]]()
     while goal & missing:
-        effort.spend(len(waiting) + _CHILD_COST)
+        effort.spend(len(waiting))
         layers.append([move for move in waiting if not move.needs & missing])
         waiting, before = [move for move in waiting if move.needs & missing], missing
         for move in layers[-1]:
@@ -95,8 +95,8 @@ def _leap(state: int, plan: Sequence[Move]) -> list[Move]:
     """As much of a relaxed plan as can really be done."""
     done = []
     for move in plan:
-        if not move.needs & ~state:
-            state = state & move.keeps | move.makes
+        if (after := outcome(state, [move])) is not None:
+            state = after
             done.append(move)
     return done
 
@@ -109,13 +109,15 @@ def _path(node: _Node) -> list[Move]:
     return [move for part in reversed(parts) for move in part]
 
 
-def _shortened(start: int, goal: int, plan: list[Move]) -> list[Move]:
+def _shortened(start: int, goal: int, plan: list[Move], effort: Effort) -> list[Move]:
     """Leaves out each move, and those that depend on it, if the goal is reached all the same."""
     at = 1
-    while at < len(plan):
-        trial = _leap(start, plan[:at] + plan[at + 1 :])
-        if goal & ~(outcome(start, trial) or 0):
-            at += 1
-        else:
-            plan = trial
+    with suppress(Exhausted):
+        while at < len(plan):
+            effort.spend(_CHILD_COST * len(plan))
+            trial = _leap(start, plan[:at] + plan[at + 1 :])
+            if goal & ~(outcome(start, trial) or 0):
+                at += 1
+            else:
+                plan = trial
     return plan
