@@ -9,7 +9,7 @@ from msgspec import structs
 from recording import files
 
 import memco
-from memco.bench import runner
+from memco.bench import dispatch
 from memco.bench.alfworld.lessons import GeneratedRoom
 from memco.bench.cases import Case
 from memco.bench.choices import RANDOM
@@ -43,7 +43,7 @@ def run(folder, splits=SPLITS, report=lambda *_: None, workers=1, **changes):
 
 @pytest.fixture(autouse=True)
 def small_jobs(monkeypatch):
-    monkeypatch.setattr(runner, "_CHUNK", 6)
+    monkeypatch.setattr(dispatch, "_CHUNK", 6)
 
 
 @pytest.fixture(scope="module")

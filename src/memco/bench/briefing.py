@@ -4,35 +4,24 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
 from itertools import cycle, islice
-from pathlib import Path
-from time import perf_counter
 
 from memco import team
 from memco.bench.baselines.library import study
 from memco.bench.baselines.protocol import Kit, Read, Trajectory
-from memco.bench.cases import Case
-from memco.bench.model.chat import Chat
+from memco.bench.jobs import Done, Setup
 from memco.bench.play import Assignment, Player
 from memco.bench.trials import Briefing, Cost, Work
 from memco.episodes import StoredEpisode
 from memco.errors import InputError
 
 
-def brief(
-    case: Case,
-    store: Path,
-    practice: Sequence[Assignment],
-    assignments: Sequence[Assignment],
-    seed: int,
-    chat: Chat,
-    source: str,
-) -> tuple[list[Assignment], list[Cost]]:
-    """The assignments with their briefings. Nothing is kept but the model's replies, from which it can be redone."""
+def brief(setup: Setup, practice: Sequence[Assignment], assignments: Sequence[Assignment]) -> Done:
+    """Nothing of the baseline is kept but the model's replies, from which it can be built again."""
+    case, seed, chat = setup.case, setup.seed, setup.chat()
     assert case.baseline
-    with team.open(store, frozen=True) as memory:
+    with team.open(setup.store, frozen=True) as memory:
         episodes = [(each.agent, _trajectory(each)) for each in sorted(memory.episodes(), key=lambda each: each.at)]
     player, drills, costs = Player(case, seed, chat), cycle(practice), list[Cost]()
-
     ask = cache(chat.ask)  # an agent's store and the pooled one often ask the same, and are charged for it once
 
     def practise(read: Read, count: int) -> list[Trajectory]:
@@ -40,18 +29,16 @@ def brief(
 
     @contextmanager
     def charged(work: Work, count: int) -> Iterator[None]:
-        usage, started = chat.usage, perf_counter() - chat.waited + chat.seconds
+        usage, started = chat.usage, chat.clock()
         yield
-        costs.append(
-            Cost(source, work, count, perf_counter() - chat.waited + chat.seconds - started, chat.usage - usage)
-        )
+        costs.append(Cost(setup.source, work, count, chat.clock() - started, chat.usage - usage))
 
     with charged("write", len(episodes)):
         library = study(case.baseline, episodes, Kit(ask, practise, seed), case.baselines)
-    goals = [_goal(each, seed) for each in assignments]
-    with charged("read", len(assignments)):
-        briefings = [library.read(each.agent, goal) for each, goal in zip(assignments, goals, strict=True)]
-    return [each._replace(briefing=briefing) for each, briefing in zip(assignments, briefings, strict=True)], costs
+    goals = {(each.agent, each.task.id): _goal(each, seed) for each in assignments}
+    with charged("read", len(goals)):
+        read = [((setup.source, seed, agent, task), library.read(agent, goal)) for (agent, task), goal in goals.items()]
+    return Done(costs=costs, briefings=read)
 
 
 def _goal(assignment: Assignment, seed: int) -> str:

@@ -13,15 +13,14 @@ from memco.bench.model.chat import Chat
 from memco.bench.play import Assignment, Player
 from memco.bench.splits import Lesson
 from memco.bench.teaching import teach
-from memco.bench.trials import Cost, Trial
+from memco.bench.trials import Briefing, BriefingKey, Cost, Trial
 from memco.reading import Reader
 
 
 class Done(NamedTuple):
     trials: Sequence[Trial] = ()
     costs: Sequence[Cost] = ()
-    briefed: Sequence[tuple[tuple[str, int], Assignment]] = ()
-    """Assignments with their briefings, by the memory that gave them and its seed."""
+    briefings: Sequence[tuple[BriefingKey, Briefing]] = ()
 
 
 class Setup(NamedTuple):
@@ -41,35 +40,18 @@ class Setup(NamedTuple):
 
 
 def gather(setup: Setup, lessons: Sequence[tuple[int, Lesson]]) -> Done:
-    return Done(
-        costs=[
-            Cost(setup.source, "write", len(lessons), teach(setup.store, lessons, setup.case, setup.seed, setup.reader))
-        ]
-    )
-
-
-def brief(setup: Setup, practice: Sequence[Assignment], assignments: Sequence[Assignment]) -> Done:
-    from memco.bench import briefing  # it needs an extra
-
-    briefed, costs = briefing.brief(
-        setup.case, setup.store, practice, assignments, setup.seed, setup.chat(), setup.source
-    )
-    return Done(costs=costs, briefed=[((setup.source, setup.seed), each) for each in briefed])
+    seconds = teach(setup.store, lessons, setup.case, setup.seed, setup.reader)
+    return Done(costs=[Cost(setup.source, "write", len(lessons), seconds)])
 
 
 def play(setup: Setup, assignments: Sequence[Assignment]) -> Done:
     case, count = setup.case, len(assignments)
     chat = setup.chat() if case.has_model else None
     player = Player(case, setup.seed, chat)
-    with (
-        team.open(setup.store, frozen=True, settings=case.memory_settings())
-        if case.is_advised
-        else nullcontext() as memory
-    ):
-        trials = [
-            player.attempt(each, memory.agent(each.agent, reader=setup.reader) if memory else None)
-            for each in assignments
-        ]
+    frozen = team.open(setup.store, frozen=True, settings=case.memory_settings()) if case.is_advised else nullcontext()
+    with frozen as memory:
+        agents = [memory.agent(each.agent, reader=setup.reader) if memory else None for each in assignments]
+        trials = list(map(player.attempt, assignments, agents))
     costs = [Cost(setup.conditions, "read", count, player.reading.seconds)] if case.is_advised else []
     costs += [Cost(setup.conditions, "play", count, chat.seconds, chat.usage)] if chat else []
     return Done([replace(trial, split=setup.split, conditions=setup.conditions) for trial in trials], costs)

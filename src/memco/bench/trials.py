@@ -43,6 +43,10 @@ class Briefing(Struct, frozen=True, omit_defaults=True):
     entries: int = 0
 
 
+BriefingKey = tuple[str, int, str, str]
+"""The memory that gave a briefing, its seed, the agent and the task."""
+
+
 class Trial(Struct, frozen=True):
     """A line of the log. A crash is a failure that used up the step budget."""
 

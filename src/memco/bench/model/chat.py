@@ -32,8 +32,7 @@ class Chat:
     def __init__(self, model: str, options: ModelOptions, cache: Path, seed: int) -> None:
         self.model, self.options, self._cache, self._seed = model, options, ReplyCache(cache), seed
         self.usage, self.seconds = Usage(), 0.0
-        self.waited = 0.0
-        """The time spent here in this run. `seconds` is what the replies took when they were new."""
+        self._waited = 0.0
         self._refused: dict[str, Reply] = {}
 
     def reply(self, messages: Sequence[Message], choices: Sequence[str] = ()) -> str | None:
@@ -54,7 +53,7 @@ class Chat:
             reply = self._fetch(key, request)
         while reply.text is not None and self._refused:
             self._cache.keep(*self._refused.popitem())
-        self.waited += perf_counter() - started
+        self._waited += perf_counter() - started
         if reply.text is None:
             return None
         prompt_tokens = reply.prompt_tokens or sum(count_tokens(message["content"]) for message in messages)
@@ -77,6 +76,10 @@ class Chat:
                 raise self.too_small()
             prompt = f"{prompt[: len(prompt) // 3]}\n...\n{prompt[-len(prompt) // 3 :]}"
         return answer
+
+    def clock(self) -> float:
+        """Seconds as they would have passed if every reply had been new."""
+        return perf_counter() - self._waited + self.seconds
 
     def too_small(self) -> ModelError:
         return ModelError(
