@@ -60,7 +60,7 @@ def _play_round(courses: Sequence[_Course], dispatcher: Dispatcher) -> None:
     """All play with memory as the last round left it, and only then store, so no race decides what an agent knows."""
     journal = dispatcher.journal
     games = [
-        partial(jobs.play, setup, [assign(batch, setup.seed, lesson.domain, lesson)])
+        partial(jobs.play, setup, [assign(batch, setup.seed, lesson.domain, lesson)._replace(steps=setup.case.steps)])
         for batch, setup, lessons in courses
         for _, lesson in lessons
         if not _trial(journal, setup, lesson)
