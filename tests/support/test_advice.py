@@ -162,3 +162,21 @@ def test_gives_up_when_two_attempts_only_undo_each_other(team):
             break
         episode.step(action, f"You {action}.", actions=[take for take in takes if take != action])
     assert action is None
+
+
+def test_tries_what_has_opened_the_way_before_when_a_known_need_is_not_enough(team):
+    def fetch(agent, shut):
+        """Each step's action, reply and next list. The box with the mug is shut, and the bin may be."""
+        goes = ["go to box 1", "go to bin 1"]
+        episode = team.agent(agent).episode("bin a mug", "You see box 1, bin 1.", actions=goes)
+        episode.step(goes[0], "You are at box 1.", actions=[goes[1], "open box 1"])
+        episode.step("open box 1", "In box 1 is mug 1.", actions=[goes[1], "take mug 1 from box 1"])
+        episode.step("take mug 1 from box 1", "You take mug 1.", actions=[goes[1]])
+        episode.step(goes[1], "You are at bin 1.", actions=[goes[0], *shut])
+        return episode
+
+    for _ in range(3):
+        episode = fetch("a", ["put mug 1 in bin 1"])
+        episode.step("put mug 1 in bin 1", "You put mug 1 in bin 1.", actions=[])
+        episode.finish(True)
+    assert fetch("new", ["kick bin 1", "open bin 1"]).advise().action == "open bin 1"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memco.local.claims import Failure, Find, Precondition, Relation, Repair, Spot, Symptom
+from memco.local.claims import Failure, Find, Haul, Precondition, Relation, Repair, Spot, Symptom
 from memco.local.conditions import failure_claims, shareable_kind
 from memco.local.patterns import ANY, SIGHTING, Pattern, Slot
 from memco.local.trail import START_PLACE
@@ -159,7 +159,14 @@ class Planner:
         for step, reasons in needs:
             if not self._situation.attempts(step) and (proposal := self._reach(step, depth - 1)):
                 return Proposal(proposal.act, reasons + proposal.reasons, act)
-        return None
+        return next((Proposal(step, (), act) for step in self._openings([step for step, _ in needs])), None)
+
+    def _openings(self, needs: list[Atom]) -> Iterator[Atom]:
+        """A known need was just met, in vain. What that offered on the same thing has opened the way before."""
+        situation, pooled = self._situation, self._knowledge.pooled
+        if (last := situation.last_worked) and last.act in needs:
+            alike = (step for step in last.gained if step.args == last.act.args and not situation.attempts(step))
+            yield from (step for step in alike if pooled[Haul("", step.template)].times)
 
     def _needs(self, act: Atom) -> list[Known[Precondition]]:
         if act.template not in self._preconditions:
