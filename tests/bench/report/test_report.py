@@ -90,7 +90,7 @@ def test_a_group_is_compared_with_its_first_cell():
     assert shown["won, %"][0] == ("100.00", "67.56 to 100.00")
     assert [entry[::2] for entry in shown["Δ steps"]] == [("",), ("+25.00", "p = 0.016"), ("+0.00", "p = 1.000")]
     assert shown["policy"] == [("memory",)] * 3
-    assert shown["experience"] == [("demonstrations", "400 lessons")] * 3
+    assert shown["experience"] == [("demonstrations",)] * 3
     assert "χ²(2) = 16.00" in tables.result_notes(comparison)[-1]
 
 
@@ -135,7 +135,7 @@ def test_the_papers_figures_stand_beside_the_matching_cases():
     assert main["source"] == [("this run", "3 games")] + [("paper",)] * 6
     assert (main["policy"][-1], main["won, %"][-1]) == (("Qwen3-32B",), ("97.46",))
     assert ablations["paper, Qwen3-32B: won, %"] == [("97.86",), ("97.50",)]
-    assert ablations["experience"][0] == ("demonstrations", "400 lessons")
+    assert ablations["experience"][0] == ("demonstrations",)
     assert budgets["paper, Qwen3-32B: won, %"] == [("51.43",), ("97.50",)]
     assert not list(paper.blocks(rows(outcome(split="paper_seen", benchmark="other"))))
 
@@ -203,7 +203,7 @@ def test_the_report_may_go_elsewhere(tmp_path):
     written = write(Findings(tmp_path, "Run", [outcome()]), tmp_path / "new" / "place")
     assert written.html == tmp_path / "new" / "place" / "report.html"
     assert written.markdown.read_text(encoding="utf-8").startswith(written.summary)
-    assert "| MemCo (budget 30) | memory alone | memory | demonstrations (400 lessons) |" in written.summary
+    assert "| MemCo (budget 30) | memory alone | memory | demonstrations |" in written.summary
 
 
 def test_the_command_reports_a_run_without_title_or_group(tmp_path):

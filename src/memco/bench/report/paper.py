@@ -38,7 +38,7 @@ class _Line(NamedTuple):
     source: Entry
     case: Entry | str
     policy: str
-    experience: Entry | str
+    experience: str
     budget: int
     won: float
     steps: float | None
@@ -110,7 +110,7 @@ def _our_line(row: Row) -> _Line:
     arm = () if row.cell.arm == row.cell.case else (row.cell.arm,)
     games = counted(len({trial.task for trial in row.outcome.trials}), "game")
     setting = Entry("this run", (games,), strong=True), Entry(row.cell.case, arm), row.cell.policy
-    return _Line(*setting, tables.experience(row), row.cell.steps, row.result.success * 100, row.result.steps)
+    return _Line(*setting, row.cell.experience, row.cell.steps, row.result.success * 100, row.result.steps)
 
 
 def _side_by_side(paper: Benchmark, pairs: Sequence[tuple[Row, Published]]) -> Table:

@@ -14,13 +14,9 @@ SETTING: dict[str, Callable[[Row], Entry | str]] = {
     "case": lambda row: Entry(row.cell.case, (f"budget {row.cell.steps}",)),
     "arm": lambda row: row.cell.arm,
     "policy": lambda row: row.cell.policy,
-    "experience": lambda row: experience(row),
+    "experience": lambda row: row.cell.experience,
 }
 """The columns without which a figure could be taken for another's."""
-
-
-def experience(row: Row) -> Entry:
-    return Entry(row.cell.experience, (counted(row.cell.lessons, "lesson"),) if row.cell.lessons else ())
 
 
 def records(row: Row) -> str:
