@@ -46,9 +46,7 @@ def lines(episodes):
     return msgspec.json.Encoder().encode_lines(episodes)
 
 
-@pytest.mark.parametrize(
-    "name", ["demo", "bench", "bench alfworld", "records", "explain", "forget", "export", "import"]
-)
+@pytest.mark.parametrize("name", ["demo", "bench", "report", "records", "explain", "forget", "export", "import"])
 def test_every_command_has_help(name):
     assert f"{name} [OPTIONS]" in printed(*name.split(), "--help")
 

@@ -46,7 +46,7 @@ def _table(outcomes: Sequence[Outcome], *, by_case: bool) -> None:
     last = "asked" if first.calls else "advised" if first.score is None else "score"
     numeric = ("episodes", "won", "steps", last)
     rows = [
-        (name, str(r.episodes), f"{r.success:.2%}", f"{r.steps:.2f}", f"{getattr(r, last):.0%}", r.experience)
+        (name, str(r.episodes), f"{r.success:.2%}", f"{r.steps:.2f}", f"{getattr(r, last):.1%}", r.experience)
         for name, r in results
     ]
     display.table(("case" if by_case else "split", *numeric, "experience"), rows, numeric=numeric)
