@@ -13,7 +13,7 @@ from sqlalchemy import create_engine
 
 import memco
 from memco import StoreError
-from memco.jsonl import read_lines
+from memco.files import read_lines
 from memco.store import schema
 from memco.store.ledger import FOLD
 

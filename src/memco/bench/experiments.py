@@ -10,6 +10,7 @@ import msgspec
 
 from memco.bench.cases import Case
 from memco.errors import InputError
+from memco.files import read_text
 
 Table = dict[str, Any]
 
@@ -40,12 +41,8 @@ def load(name: str, benchmark: str, given: Table, only: Sequence[str]) -> Experi
     known = {path.stem: path for path in sorted(SHIPPED.glob("*.toml"))}
     path = known.get(name, Path(name))
     try:
-        tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        tables = tomllib.loads(read_text(path, f"Name a file, or one of {list(known)}."))
         outline = msgspec.convert(tables, _Outline)
-    except OSError as error:
-        raise InputError(f"{path} cannot be read ({error.strerror}). Name a file, or one of {list(known)}.") from error
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
     except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
         raise InputError(f"{path}: {error}.") from error
     if isinstance(splits := tables.get("splits"), dict):

@@ -7,6 +7,7 @@ import typer
 
 from memco.cli import bench, demo, report, stores
 from memco.errors import MemcoError
+from memco.escapes import printable
 
 app = typer.Typer(
     help="Shared experience memory for LLM agents.",
@@ -29,6 +30,4 @@ def main() -> None:
     try:
         app()
     except (MemcoError, OSError) as error:
-        from memco.cli.display import printable
-
         sys.exit(f"Error: {printable(str(error))}")

@@ -10,9 +10,7 @@ from rich.console import Console
 from rich.progress import Progress, TaskID
 from rich.table import Column, Table
 
-
-def printable(text: str) -> str:
-    return text if text.isprintable() else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+from memco.escapes import printable
 
 
 def say(*lines: str, style: str | None = None) -> None:

@@ -13,7 +13,7 @@ import typer
 import memco
 from memco import checks
 from memco.errors import InputError
-from memco.jsonl import read_lines
+from memco.files import read_lines
 
 Store = Annotated[str, typer.Option("--store", "-s", envvar="MEMCO_STORE", metavar="PATH", help="The store's file.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]

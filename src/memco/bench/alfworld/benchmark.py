@@ -19,7 +19,7 @@ from memco.bench.choices import EngineName
 from memco.bench.game import Example
 from memco.bench.splits import MERGED, Experience, Split, Task
 from memco.errors import InputError
-from memco.jsonl import read_lines
+from memco.files import read_lines
 
 NAMES = ("valid_unseen", "valid_seen", "paper_unseen", "paper_seen", "nonsense", "trace", "empty")
 _TRACE = Path("traces", "alfworld-qwen2.5-14b.jsonl")

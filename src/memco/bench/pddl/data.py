@@ -13,7 +13,7 @@ from memco.bench.pddl.engine import Engine
 from memco.bench.pddl.parsing import load
 from memco.bench.pddl.strips import action_text
 from memco.errors import InputError
-from memco.jsonl import read_lines
+from memco.files import read_lines
 
 DOMAIN_FILE = "domain.pddl"
 PLANS_FILE = "plans.jsonl"

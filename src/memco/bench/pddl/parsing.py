@@ -13,6 +13,7 @@ from typing import NamedTuple
 from memco.bench.pddl.strips import EQUALS, ROOT_TYPE, Action, Atom, Domain, Instance, Typed, is_variable
 from memco.bench.pddl.syntax import Fault, Node, beyond_strips, parse, unsupported
 from memco.errors import InputError
+from memco.files import read_text
 
 _ATOMS = ("atomic_formula_term", "atomic_formula_name")
 
@@ -24,16 +25,7 @@ class _Literal(NamedTuple):
 
 
 def load(domain: Path, problem: Path) -> Instance:
-    return _instance(_domain(domain, _text(domain)), problem, _text(problem))
-
-
-def _text(path: Path) -> str:
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
-    except OSError as error:
-        raise InputError(f"{path} cannot be read ({error.strerror}).") from error
+    return _instance(_domain(domain, read_text(domain)), problem, read_text(problem))
 
 
 @contextmanager

@@ -5,6 +5,8 @@ from typing import NamedTuple, TypeVar
 
 from matplotlib.figure import Figure
 
+from memco.escapes import printable
+
 _T = TypeVar("_T")
 
 
@@ -61,9 +63,8 @@ def table(
     return Table([column for column in columns if any(entry.text for entry in column.entries)])
 
 
-def printable(text: str) -> str:
-    """On one line, and with control characters spelled out."""
-    return "".join(each if each.isprintable() else repr(each)[1:-1] for each in " ".join(text.split()))
+def one_line(text: str) -> str:
+    return printable(" ".join(text.split()))
 
 
 def counted(number: int, noun: str) -> str:

@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Iterable, Iterator
 
-from memco.bench.report.content import Entry, Section, Table, printable
+from memco.bench.report.content import Entry, Section, Table, one_line
 from memco.bench.report.sections import KEY
 
 # An underscore inside a word is not markup, and the names of splits are easier to read without a backslash.
@@ -17,7 +17,7 @@ def render(title: str, sections: Iterable[Section]) -> str:
 
 
 def escape(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", html.escape(printable(text), quote=False))
+    return _MARKUP.sub(r"\\\g<0>", html.escape(one_line(text), quote=False))
 
 
 def _section(section: Section) -> Iterator[str]:

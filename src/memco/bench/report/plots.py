@@ -12,7 +12,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from memco.bench.report.comparisons import Comparison, Row, grouped
-from memco.bench.report.content import Plot, counted, printable
+from memco.bench.report.content import Plot, counted, one_line
 from memco.bench.statistics import LEVEL, Calibration, Interval
 
 # Okabe and Ito's colours, which colour-blind readers tell apart, without the yellow that white paper swallows.
@@ -159,5 +159,5 @@ def _legend(axes: Axes, labels: Sequence[str]) -> None:
 
 def _short(label: str) -> str:
     """Cut in the middle, as a label's end is often what tells it from the others."""
-    label, half = printable(label), _LONGEST_LABEL // 2
+    label, half = one_line(label), _LONGEST_LABEL // 2
     return label if len(label) <= _LONGEST_LABEL else f"{label[:half]}…{label[1 - half :]}"
