@@ -9,7 +9,7 @@ from memco.bench.alfworld.household import LAYOUTS
 
 SOURCE = Path(memco.__file__).parent
 LAYERS = [
-    {"errors", "episodes", "digests", "settings", "checks", "files", "escapes"},
+    {"errors", "episodes", "digests", "settings", "checks", "files", "escapes", "extras"},
     {"reading"},
     {"local"},
     {"promotion"},

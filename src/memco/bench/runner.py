@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from memco import team
 from memco.bench.dispatch import Dispatcher, Report
 from memco.bench.evaluation import evaluate
-from memco.bench.extras import require
 from memco.bench.findings import Cell
 from memco.bench.gathering import gather
 from memco.bench.journal import Journal
 from memco.bench.splits import Batch
 from memco.bench.workers import pool
+from memco.extras import require
 
 
 def run(batches: Sequence[Batch], journal: Journal, workers: int, report: Report) -> list[Cell]:

@@ -92,8 +92,8 @@ def _benchmark(
 ) -> "Benchmark":
     from memco.bench.alfworld.benchmark import Alfworld, find_trace
     from memco.bench.alfworld.data import find_games
-    from memco.bench.extras import require
     from memco.bench.pddl.benchmark import Pddl
+    from memco.extras import require
 
     if name == BenchmarkName.ALFWORLD:
         if engine == EngineName.OFFICIAL:

@@ -11,7 +11,7 @@ def report(
     output: Annotated[Path | None, typer.Option(help="Write into this folder. Default: DIR.")] = None,
 ) -> None:
     """Write a run's report.html and report.md, and print its results."""
-    from memco.bench.extras import require
+    from memco.extras import require
 
     require("report", "memco report")
 

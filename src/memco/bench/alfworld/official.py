@@ -13,9 +13,9 @@ import msgspec
 
 from memco.bench.alfworld.task import TASK_PREFIX, GameText, blaming, read_json, split_goal
 from memco.bench.alfworld.wording import Wording, in_old_wording, phrasing_for
-from memco.bench.extras import missing
 from memco.bench.game import Turn
 from memco.errors import InputError, MemcoError
+from memco.extras import missing
 
 
 class OfficialEngine:

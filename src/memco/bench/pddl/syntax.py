@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from memco.bench.extras import require
+from memco.extras import require
 
 if TYPE_CHECKING:
     from lark import Lark, Token, Tree

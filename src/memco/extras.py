@@ -1,4 +1,4 @@
-"""A missing extra stops a run before it starts, so that it is not scored as lost games."""
+"""A missing extra is named, with its install command, before any work starts."""
 
 from importlib.util import find_spec
 
