@@ -14,7 +14,8 @@ LAYERS = [
     {"local"},
     {"promotion"},
     {"support", "store"},
-    {"memory", "agent", "audit", "team", "__init__"},
+    {"memory", "agent", "audit", "team", "conformance", "__init__"},
+    {"integrations"},
     {"bench"},
     {"cli", "__main__"},
 ]

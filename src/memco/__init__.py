@@ -4,13 +4,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from memco.episodes import News, Opening, Receipt, Step, StoredEpisode, ToolCall
-from memco.errors import ConflictError, InputError, MemcoError, StoreError
+from memco.errors import ConflictError, InputError, MemcoError, ReaderError, StoreError
 from memco.promotion.wilson import wilson_lower_bound
 from memco.settings import Settings
 
 if TYPE_CHECKING:
     from memco.agent import Agent, Episode
     from memco.audit import Explanation
+    from memco.conformance import check_reader
     from memco.promotion.records import Record
     from memco.support.advice import Advice, Entry
     from memco.team import Team, aopen, open
@@ -26,6 +27,7 @@ __all__ = [
     "MemcoError",
     "News",
     "Opening",
+    "ReaderError",
     "Receipt",
     "Record",
     "Settings",
@@ -35,6 +37,7 @@ __all__ = [
     "Team",
     "ToolCall",
     "aopen",
+    "check_reader",
     "open",
     "wilson_lower_bound",
 ]
@@ -43,6 +46,7 @@ __all__ = [
 _LAZY = {
     "memco.agent": ("Agent", "Episode"),
     "memco.audit": ("Explanation",),
+    "memco.conformance": ("check_reader",),
     "memco.promotion.records": ("Record",),
     "memco.support.advice": ("Advice", "Entry"),
     "memco.team": ("Team", "aopen", "open"),

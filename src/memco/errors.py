@@ -19,3 +19,7 @@ class StoreError(MemcoError):
 
 class ModelError(MemcoError):
     """A benchmark's model cannot be asked. The run stops, and nothing is scored as lost."""
+
+
+class ReaderError(MemcoError):
+    """A reader breaks its contract. `memco.check_reader` raises it."""
