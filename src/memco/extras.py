@@ -13,11 +13,15 @@ _MODULES = {
 }
 
 
+class MissingExtra(MemcoError, ImportError):
+    """Also an `ImportError`, as a module that needs an extra raises it on import."""
+
+
 def require(extra: str, purpose: str) -> None:
     if not all(map(find_spec, _MODULES[extra])):
         raise missing(extra, purpose)
 
 
-def missing(extra: str, purpose: str) -> MemcoError:
+def missing(extra: str, purpose: str) -> MissingExtra:
     install = f'`uv sync --extra {extra}` or `pip install ".[{extra}]"`'
-    return MemcoError(f"{purpose} needs the extra `{extra}`. In a clone, run {install}.")
+    return MissingExtra(f"{purpose} needs the extra `{extra}`. In a clone, run {install}.")

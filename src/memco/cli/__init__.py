@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from memco.cli import bench, demo, report, stores
+from memco.cli import bench, demo, mcp, report, stores
 from memco.errors import MemcoError
 from memco.escapes import printable
 
@@ -19,6 +19,7 @@ app = typer.Typer(
 app.command()(demo.demo)
 app.command(no_args_is_help=True)(bench.bench)
 app.command()(report.report)
+app.command()(mcp.mcp)
 for command in (stores.records, stores.explain, stores.forget, stores.export):
     app.command()(command)
 app.command("import")(stores.import_)
