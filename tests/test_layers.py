@@ -16,6 +16,8 @@ LAYERS = [
     {"support", "store"},
     {"memory", "agent", "audit", "team", "conformance", "__init__"},
     {"integrations"},
+    {"traces"},
+    {"replay"},
     {"bench"},
     {"cli", "__main__"},
 ]

@@ -1,5 +1,6 @@
 """Joins the learner to a store."""
 
+from itertools import compress
 from pathlib import Path
 
 from memco.episodes import Opening, Receipt, StoredEpisode, ToolCall
@@ -51,10 +52,23 @@ class Memory:
     def add(self, episode: StoredEpisode, reader: Reader | None = None) -> Receipt:
         if self.frozen:
             return Receipt(episode.id, stored=False)
+        return Receipt(episode.id, self.ledger.append(*self._entry(episode, reader)))
+
+    def add_all(self, episodes: list[StoredEpisode]) -> list[Receipt]:
+        """Those that are stored already are not read again, which makes a repeated import quick."""
+        new = [] if self.frozen else list(compress(episodes, self.ledger.are_new(episodes)))
+        stored = {each.id for each in compress(new, self.ledger.append_all(map(self._entry, new)))} if new else set()
+        receipts = []
+        for episode in episodes:
+            receipts.append(Receipt(episode.id, episode.id in stored))
+            stored.discard(episode.id)
+        return receipts
+
+    def _entry(self, episode: StoredEpisode, reader: Reader | None = None) -> tuple[StoredEpisode, str, Ballot | None]:
         calls_tools = any(isinstance(step.action, ToolCall) for step in episode.steps)
         name = episode.reader or (TOOLS if calls_tools else TEXT).name
         reader = reader or self._readers.get(name)
-        return Receipt(episode.id, self.ledger.append(episode, name, _vote(episode, reader) if reader else None))
+        return episode, name, _vote(episode, reader) if reader else None
 
     def guide(self, agent: str, reader: Reader, opening: Opening) -> Guide:
         with self.cache.lock:

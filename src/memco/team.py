@@ -3,7 +3,8 @@
 import asyncio
 import os
 import re
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Self
@@ -18,6 +19,7 @@ from memco.memory import Memory
 from memco.promotion.records import Record
 from memco.reading.forms import Reader
 from memco.settings import Settings
+from memco.store import database
 
 Target = str | os.PathLike[str]
 
@@ -29,6 +31,17 @@ def open(target: Target, *, frozen: bool = False, settings: Settings | None = No
 
 async def aopen(target: Target, *, frozen: bool = False, settings: Settings | None = None) -> "Team":
     return await asyncio.to_thread(open, target, frozen=frozen, settings=settings)
+
+
+@contextmanager
+def rehearsal(target: Target) -> Iterator["Team"]:
+    """A copy of a store, or an empty one if there is none yet. Even opening the store itself might upgrade it."""
+    with TemporaryDirectory(prefix="memco-") as folder:
+        copy = Path(folder, "team.db")
+        if target != ":memory:":
+            database.copy(_path(target), copy)
+        with open(copy) as team:
+            yield team
 
 
 class Team:
@@ -77,6 +90,12 @@ class Team:
         """Store a whole episode, such as one from another store, by the rules of `finish`."""
         return self._memory.add(checks.episode(episode))
 
+    def add_all(self, episodes: Iterable[StoredEpisode]) -> list[Receipt]:
+        """As `add`, in one transaction, which is much quicker. If one of them is refused, none is stored."""
+        if not isinstance(episodes, Iterable):
+            raise InputError(f"add_all takes a list of episodes, not {type(episodes).__name__}.")
+        return self._memory.add_all([checks.episode(episode) for episode in episodes])
+
     def forget(self, *, episode: str | None = None, agent: str | None = None) -> int:
         """Remove an episode, or all of an agent's, with everything learned from them. Returns how many there were."""
         if (episode is None) == (agent is None):
@@ -108,6 +127,9 @@ class Team:
 
     async def aadd(self, episode: StoredEpisode) -> Receipt:
         return await asyncio.to_thread(self.add, episode)
+
+    async def aadd_all(self, episodes: Iterable[StoredEpisode]) -> list[Receipt]:
+        return await asyncio.to_thread(self.add_all, episodes)
 
     async def aforget(self, *, episode: str | None = None, agent: str | None = None) -> int:
         return await asyncio.to_thread(self.forget, episode=episode, agent=agent)

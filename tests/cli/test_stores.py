@@ -46,7 +46,9 @@ def lines(episodes):
     return msgspec.json.Encoder().encode_lines(episodes)
 
 
-@pytest.mark.parametrize("name", ["demo", "bench", "report", "records", "explain", "forget", "export", "import"])
+@pytest.mark.parametrize(
+    "name", ["demo", "bench", "report", "records", "explain", "forget", "export", "import", "check"]
+)
 def test_every_command_has_help(name):
     assert f"{name} [OPTIONS]" in printed(*name.split(), "--help")
 
@@ -99,8 +101,8 @@ def test_export_and_import(tmp_path):
     assert printed("export").encode() == lines(EPISODES)
     assert printed("export", "--agent", "desk", "-o", "desk.jsonl") == ""
     assert printed("export", "-o", "all.jsonl") == ""
-    assert printed("import", "desk.jsonl", "-s", "new.db") == "Added 2 episodes; 0 already stored.\n"
-    assert printed("import", "all.jsonl", "-s", "new.db") == "Added 16 episodes; 2 already stored.\n"
+    assert printed("import", "desk.jsonl", "-s", "new.db").startswith("Added 2 episodes; 0 already stored.\n")
+    assert printed("import", "all.jsonl", "-s", "new.db").startswith("Added 16 episodes; 2 already stored.\n")
     assert sorted(files(tmp_path)) == ["all.jsonl", "desk.jsonl", "new.db", "team.db"]
 
 
@@ -122,7 +124,7 @@ def test_import_takes_a_file_as_windows_saves_it(tmp_path):
     ],
     ids=["cut", "unknown field", "newer format", "naive time", "blank agent", "encoding"],
 )
-def test_a_faulty_file_imports_nothing(tmp_path, second, cause):
+def test_a_faulty_export_imports_nothing(tmp_path, second, cause):
     (tmp_path / "in.jsonl").write_bytes(lines([refund(50)]) + second)
     before = files(tmp_path)
     status, _, err = command("import", "in.jsonl")
@@ -131,12 +133,12 @@ def test_a_faulty_file_imports_nothing(tmp_path, second, cause):
     assert files(tmp_path) == before
 
 
-def test_a_conflict_stops_an_import_at_its_line(tmp_path, team):
+def test_a_conflict_is_reported_at_its_line_and_the_rest_is_kept(tmp_path, team):
     (tmp_path / "in.jsonl").write_bytes(lines([refund(50), replace(EPISODES[0], success=False), refund(51)]))
     status, _, err = command("import", "in.jsonl")
     assert status == 1
-    assert re.search("line 2: .*other content.*lines before it were imported", err)
-    assert list(team.episodes()) == [*EPISODES, refund(50)]
+    assert re.search("line 2: .*other content", err)
+    assert list(team.episodes()) == [*EPISODES, refund(50), refund(51)]
 
 
 def test_a_pipe_is_not_taken_for_an_empty_file():
@@ -166,7 +168,7 @@ def test_a_pipe_is_not_taken_for_an_empty_file():
         ("export -o team.db", "already exists"),
         ("export -o missing/out.jsonl", "missing/out.jsonl cannot be written"),
         ("import missing.jsonl -s new.db", "missing.jsonl cannot be read"),
-        ("import . -s new.db", "cannot be read"),
+        ("import . -s new.db", "holds no file that ends in .json"),
         ("import team.db -s new.db", "not UTF-8"),
         ("demo --keep team.db", "new file"),
         ("demo --keep missing/team.db", "folder that exists"),

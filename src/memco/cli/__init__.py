@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from memco.cli import bench, demo, mcp, report, stores
+from memco.cli import bench, check, demo, importing, mcp, report, stores
 from memco.errors import MemcoError
 from memco.escapes import printable
 
@@ -22,7 +22,8 @@ app.command()(report.report)
 app.command()(mcp.mcp)
 for command in (stores.records, stores.explain, stores.forget, stores.export):
     app.command()(command)
-app.command("import")(stores.import_)
+app.command("import")(importing.import_)
+app.command()(check.check)
 
 
 def main() -> None:

@@ -13,7 +13,7 @@ import typer
 from typer import Option
 
 from memco.bench.choices import Arm, BaselineName, BenchmarkName, Constraint, EngineName, Source, WordingName
-from memco.cli.stores import AsJson
+from memco.cli.options import AsJson
 from memco.errors import InputError
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ import typer
 
 import memco
 from memco import checks
-from memco.cli.stores import Store
+from memco.cli.options import Store
 
 
 def mcp(

@@ -1,8 +1,7 @@
 """Commands that inspect and change a store."""
 
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -11,14 +10,9 @@ import msgspec
 import typer
 
 import memco
-from memco import checks
+from memco.cli.options import DEFAULT_STORE, AsJson, Store, counted
 from memco.errors import InputError
-from memco.files import read_lines
 
-Store = Annotated[str, typer.Option("--store", "-s", envvar="MEMCO_STORE", metavar="PATH", help="The store's file.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-
-_DEFAULT = "team.db"
 _EPISODES_SHOWN = 10
 
 
@@ -33,7 +27,7 @@ class Kind(StrEnum):
 
 
 def records(
-    store: Store = _DEFAULT,
+    store: Store = DEFAULT_STORE,
     agent: Annotated[str | None, typer.Option(help="List this agent's local records.")] = None,
     kind: Annotated[Kind | None, typer.Option(help="List only this kind.")] = None,
     candidates: Annotated[bool, typer.Option("--candidates", help="List those that are not admitted.")] = False,
@@ -60,7 +54,7 @@ def records(
 
 def explain(
     record: Annotated[str, typer.Argument(help="A key from `memco records`.")],
-    store: Store = _DEFAULT,
+    store: Store = DEFAULT_STORE,
     agent: Annotated[str | None, typer.Option(help="Explain it as this agent knows it.")] = None,
     json: AsJson = False,
 ) -> None:
@@ -83,7 +77,7 @@ def explain(
 
 
 def forget(
-    store: Store = _DEFAULT,
+    store: Store = DEFAULT_STORE,
     episode: Annotated[str | None, typer.Option(help="The id of an episode.")] = None,
     agent: Annotated[str | None, typer.Option(help="An agent, with all its episodes.")] = None,
 ) -> None:
@@ -95,11 +89,11 @@ def forget(
         count = team.forget(episode=episode, agent=agent)
     if not count:
         raise InputError(f"{store} holds no {'agent' if episode is None else 'episode'} {episode or agent!r}.")
-    typer.echo(f"Forgot {_episodes(count)}.")
+    typer.echo(f"Forgot {counted(count, 'episode')}.")
 
 
 def export(
-    store: Store = _DEFAULT,
+    store: Store = DEFAULT_STORE,
     agent: Annotated[str | None, typer.Option(help="Only this agent's episodes.")] = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="A new file, in place of standard output.")
@@ -114,22 +108,6 @@ def export(
                 typer.echo(line, nl=False)
         else:
             _write_whole(output, lines)
-
-
-def import_(file: Annotated[Path, typer.Argument(help="A file from `memco export`.")], store: Store = _DEFAULT) -> None:
-    """Add the episodes of an export. Those already stored are skipped."""
-    if file.is_fifo():
-        raise InputError(f"{file} is a pipe, and an import reads its file twice. Save it as a file first.")
-    for line, episode in read_lines(file, memco.StoredEpisode):
-        with _blaming(file, line, "Nothing was imported."):
-            checks.episode(episode)
-    added = known = 0
-    with memco.open(store) as team:
-        for line, episode in read_lines(file, memco.StoredEpisode):
-            with _blaming(file, line, "The lines before it were imported."):
-                stored = team.add(episode).stored
-            added, known = added + stored, known + (not stored)
-    typer.echo(f"Added {_episodes(added)}; {known} already stored.")
 
 
 def _require_agent(team: "memco.Team", store: str, agent: str | None) -> None:
@@ -150,18 +128,6 @@ def _write_whole(output: Path, lines: Iterable[bytes]) -> None:
         raise InputError(f"{output} cannot be written ({error.strerror}).") from error
     finally:
         unfinished.unlink(missing_ok=True)
-
-
-@contextmanager
-def _blaming(file: Path, line: int, consequence: str) -> Iterator[None]:
-    try:
-        yield
-    except (InputError, memco.ConflictError) as error:
-        raise InputError(f"{file}, line {line}: {error} {consequence}") from error
-
-
-def _episodes(count: int) -> str:
-    return f"{count} episode{'' if count == 1 else 's'}"
 
 
 def _some(ids: tuple[str, ...]) -> str:

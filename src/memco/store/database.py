@@ -6,7 +6,7 @@ import threading
 import time
 import zlib
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +33,7 @@ _migrating = threading.Lock()  # Alembic keeps its context in globals
 
 
 class Database:
-    def __init__(self, path: Path, *, create: bool) -> None:
+    def __init__(self, path: Path, *, create: bool, upgrade: bool = True) -> None:
         self.path = path
         if path.is_dir():
             raise StoreError(f"{path} is a folder. Name a file, such as {path / 'team.db'}.")
@@ -47,7 +47,7 @@ class Database:
         event.listen(self._engine, "connect", _configure)
         self._pid, self._closed = os.getpid(), False
         try:
-            self._prepare(size, create)
+            self._prepare(size, create, upgrade)
         except BaseException:
             self.close()
             raise
@@ -66,12 +66,16 @@ class Database:
             with self._connect(statement):
                 pass
 
+    def copy_to(self, target: Path) -> None:
+        with self._connect("VACUUM INTO ?", str(target)):
+            pass
+
     def close(self) -> None:
         self._closed = True
         self._engine.dispose(close=self._pid == os.getpid())
 
     @contextmanager
-    def _connect(self, first: str) -> Iterator[Connection]:
+    def _connect(self, first: str, *parameters: str) -> Iterator[Connection]:
         if self._closed:
             raise StoreError(f"{self.path} has been closed. Open it again with memco.open().")
         if self._pid != os.getpid():
@@ -79,7 +83,7 @@ class Database:
             self._pid = os.getpid()
         try:
             with self._engine.begin() as connection:
-                connection.exec_driver_sql(first).close()
+                connection.exec_driver_sql(first, parameters).close()
                 yield connection
         except DBAPIError as error:
             cause = _CAUSES.get(_code(error.orig), "cannot be used")
@@ -87,7 +91,7 @@ class Database:
         except (zlib.error, msgspec.DecodeError, UnicodeDecodeError) as error:
             raise StoreError(f"{self.path} is damaged ({error}).") from error
 
-    def _prepare(self, size: int, create: bool) -> None:
+    def _prepare(self, size: int, create: bool, upgrade: bool) -> None:
         with self.reading() as connection:
             revision = self._revision(connection)
             if revision:
@@ -100,6 +104,8 @@ class Database:
 
         if revision and not migrations.knows(revision):
             raise StoreError(f"{self.path} comes from a newer release of MemCo (format {revision}). Upgrade MemCo.")
+        if not upgrade:
+            return
         self._use_write_ahead_log()
         with _migrating, self.writing() as connection:
             connection.exec_driver_sql(f"PRAGMA application_id = {_APPLICATION_ID}")
@@ -137,6 +143,15 @@ class Database:
                 if not busy or time.monotonic() > deadline:
                     raise
                 time.sleep(0.01)
+
+
+def copy(source: Path, target: Path) -> None:
+    """Write a snapshot of a store to a new file, and leave the store as it is. Of no store there is no copy."""
+    if not source.parent.is_dir():
+        raise StoreError(f"{source} {_CAUSES[sqlite3.SQLITE_CANTOPEN]}.")
+    if source.is_dir() or (source.exists() and source.stat().st_size):
+        with closing(Database(source, create=True, upgrade=False)) as database:
+            database.copy_to(target)
 
 
 def _code(error: BaseException | None) -> int:

@@ -6,7 +6,8 @@ tallies. A page is thus its tallies plus a short tail of ballots, however large 
 Rows are fetched before any is decoded: a cursor abandoned by an error would hold its connection to an old snapshot.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import compress
 from typing import Any, NamedTuple, TypeVar
 
 from msgspec import structs
@@ -33,7 +34,7 @@ _KEY = ("owner", "reader", "topic", "claim")
 _STATE = select(state)
 _SET_STATE = update(state)
 _INSERT = insert(episodes)
-_BODY = select(episodes.c.body).where(episodes.c.id == bindparam("id"))
+_BODIES = select(*episodes.c["id", "body"]).where(episodes.c.id.in_(bindparam("ids", expanding=True)))
 _TAIL = select(episodes.c.seq, episodes.c.ballot).where(episodes.c.seq > bindparam("after")).order_by(episodes.c.seq)
 _PAGE = select(*tallies.c["claim", *_COUNTS]).where(*[tallies.c[name] == bindparam(name) for name in PageId._fields])
 _ADD = insert(tallies)
@@ -67,20 +68,26 @@ class Ledger:
 
     def append(self, episode: StoredEpisode, reader: str, ballot: Ballot | None) -> bool:
         """Store an episode unless it is there already. Without a ballot it waits for `learn`."""
-        row = {name: getattr(episode, name) for name in ("id", "agent", "success", "goal")}
-        row |= {"at": episode.at.isoformat(), "reader": reader, "learned": ballot is not None}
-        row |= {"body": codec.pack_episode(episode), "ballot": codec.pack_ballot(ballot or {})}
+        return self.append_all([(episode, reader, ballot)])[0]
+
+    def append_all(self, entries: Iterable[tuple[StoredEpisode, str, Ballot | None]]) -> list[bool]:
+        """As `append`, in one transaction. The entries are packed before it begins, so other writers wait less."""
+        packed = [(episode, _row(episode, reader, ballot)) for episode, reader, ballot in entries]
         with self.database.writing() as connection:
             now = self.state(connection)
-            if body := connection.scalar(_BODY, {"id": episode.id}):
-                _check_repeat(codec.unpack_episode(body), episode)
-                return False
-            now = now._replace(head=now.head + 1)
-            connection.execute(_INSERT, row | {"seq": now.head})
-            if now.head - now.folded >= FOLD:
-                now = self._fold(connection, now)
-            connection.execute(_SET_STATE, now._asdict())
-        return True
+            are_new = _are_new(connection, [episode for episode, _ in packed])
+            rows = [row | {"seq": seq} for seq, (_, row) in enumerate(compress(packed, are_new), now.head + 1)]
+            if rows:
+                connection.execute(_INSERT, rows)
+                now = now._replace(head=now.head + len(rows))
+                if now.head - now.folded >= FOLD:
+                    now = self._fold(connection, now)
+                connection.execute(_SET_STATE, now._asdict())
+        return are_new
+
+    def are_new(self, batch: Sequence[StoredEpisode]) -> list[bool]:
+        with self.database.reading() as connection:
+            return _are_new(connection, batch)
 
     def forget(self, column: str, value: str) -> int:
         """Delete the episodes with this id or agent, and take their votes back."""
@@ -178,6 +185,26 @@ class Ledger:
                 connection.execute(delete(tallies))
                 connection.execute(update(episodes).values(learned=False, ballot=codec.pack_ballot({})))
                 connection.execute(_SET_STATE, State(self._learner, now.head, now.head, now.epoch + 1)._asdict())
+
+
+def _row(episode: StoredEpisode, reader: str, ballot: Ballot | None) -> dict[str, Any]:
+    row = {name: getattr(episode, name) for name in ("id", "agent", "success", "goal")}
+    row |= {"at": episode.at.isoformat(), "reader": reader, "learned": ballot is not None}
+    return row | {"body": codec.pack_episode(episode), "ballot": codec.pack_ballot(ballot or {})}
+
+
+def _are_new(connection: Connection, batch: Sequence[StoredEpisode]) -> list[bool]:
+    """Whether each is neither stored nor earlier in the batch. Raises if its id is, with other content."""
+    known: dict[str, StoredEpisode] = {}
+    for start in range(0, len(batch), _BATCH):
+        rows = connection.execute(_BODIES, {"ids": [episode.id for episode in batch[start : start + _BATCH]]}).all()
+        known |= {id: codec.unpack_episode(body) for id, body in rows}
+    are_new = []
+    for episode in batch:
+        are_new.append(episode.id not in known)
+        if (earlier := known.setdefault(episode.id, episode)) is not episode:
+            _check_repeat(earlier, episode)
+    return are_new
 
 
 def _count(connection: Connection, ballots: Iterable[bytes], sign: int = 1) -> list[dict[str, Any]]:

@@ -1,0 +1,42 @@
+"""`memco check`."""
+
+from functools import partial
+from typing import Annotated
+
+import typer
+
+from memco.cli import options
+
+
+def check(
+    paths: options.LogPaths,
+    success_field: options.SuccessField = None,
+    success_when: options.SuccessWhen = None,
+    agent_field: options.AgentField = None,
+    agent: options.FixedAgent = None,
+    task_field: options.TaskField = None,
+    error_pattern: Annotated[
+        str | None,
+        typer.Option(metavar="REGEX", help="A call also counts as failed if its result has this, such as '^Error'."),
+    ] = None,
+    json: options.AsJson = False,
+) -> None:
+    """Replay your logs, and see how often advice from other tasks would have been right. It needs no store."""
+    from memco.cli import display, figures
+    from memco.cli.problems import Problems
+    from memco.replay import folds
+    from memco.traces import Fields, Logs
+
+    fields = Fields(
+        success_field=success_field,
+        success_when=success_when,
+        agent_field=agent_field,
+        agent=agent,
+        task_field=task_field,
+    )
+    logs, problems = Logs(paths, fields), Problems()
+    with display.progress() as progress:
+        runs = logs.runs(problems, partial(progress, "Reading"))
+        found = folds.check(runs, error_pattern=error_pattern, progress=partial(progress, "Replaying"))
+    (display.as_json if json else figures.show)(found)
+    problems.conclude()

@@ -1,0 +1,122 @@
+"""Streams the records of a JSON document, however large its lists."""
+
+import re
+from collections.abc import Callable, Iterator
+from decimal import Decimal
+from math import isfinite
+from typing import Any, TextIO
+
+import ijson
+
+from memco.traces.spans import ENVELOPES, RESOURCES, SCOPES
+from memco.traces.values import Object
+
+LISTS = ("data", "runs", "results", "traces", "conversations", "records")
+"""The fields in which a document may list its records."""
+_NOT_FINITE = re.compile(r"NaN|-?Infinity")
+_STRING_OR_NOT_FINITE = re.compile(rf'("(?:[^"\\]|\\.)*+"?)|{_NOT_FINITE.pattern}', re.DOTALL)
+_UNFINISHED = frozenset("\\-NaInfity")  # a chunk must not end inside an escape or one of those words
+
+Events = Iterator[tuple[str, Any]]
+IsRecord = Callable[[Any], bool]
+
+
+def records(file: TextIO, is_record: IsRecord) -> Iterator[Any]:
+    """Each item of the list that the document is or holds, or else the document. OTLP comes one span at a time."""
+    events = ijson.basic_parse(_Standard(file), multiple_values=True)
+    for event, value in events:
+        if event == "start_array":
+            yield from _items(events)
+        elif event == "start_map":
+            yield from _document(events, is_record)
+        else:
+            yield value
+
+
+def _document(events: Events, is_record: IsRecord) -> Iterator[Any]:
+    rest: Object = {}
+    streamed = False
+    for key, event, value in _fields(events):
+        if key in RESOURCES and event == "start_array" and not is_record(rest):
+            streamed = True
+            yield from ({key: [batch]} for batch in _narrowed(events, (SCOPES, ("spans",))))
+        elif key in ENVELOPES and event == "start_map" and not rest:
+            for inside in _document(events, lambda _: False):
+                if isinstance(inside, dict) and inside.keys() & RESOURCES:
+                    streamed = True
+                    yield inside
+                else:
+                    rest[key] = inside
+        elif key in LISTS and event == "start_array" and not is_record(rest):
+            rest[key], is_list = [], False
+            for item in _items(events):
+                rest[key].append(item)
+                if is_list := is_list or is_record(item):
+                    streamed = True
+                    yield from rest[key]
+                    rest[key] = []
+        else:
+            rest[key] = _value(event, value, events)
+    if not streamed or is_record(rest):
+        yield rest
+
+
+def _narrowed(events: Events, path: tuple[tuple[str, ...], ...]) -> Iterator[Any]:
+    """The items of a list, each once for every item at the end of `path`, with only that one in it."""
+    for event, value in events:
+        if event == "end_array":
+            return
+        if event != "start_map" or not path:
+            yield _value(event, value, events)
+            continue
+        rest: Object = {}
+        for key, inside, value in _fields(events):
+            # Spans need their resource, so those that are written before it are read whole.
+            if key in path[0] and inside == "start_array" and ("resource" in rest or len(path) == 1):
+                yield from (rest | {key: [item]} for item in _narrowed(events, path[1:]))
+            else:
+                rest[key] = _value(inside, value, events)
+        if rest.keys() & path[0]:
+            yield rest
+
+
+def _fields(events: Events) -> Iterator[tuple[str, str, Any]]:
+    for event, key in events:
+        if event == "end_map":
+            return
+        yield key, *next(events)
+
+
+def _items(events: Events) -> Iterator[Any]:
+    return _narrowed(events, ())
+
+
+def _value(event: str, value: Any, events: Events) -> Any:
+    """Numbers are parsed as decimals, since the parser's own floats come with a 64-bit limit on whole numbers."""
+    builder, depth = ijson.ObjectBuilder(), 0
+    while True:
+        if type(value) is Decimal:
+            value = number if isfinite(number := float(value)) else None
+        builder.event(event, value)
+        depth += (event in ("start_map", "start_array")) - (event in ("end_map", "end_array"))
+        if not depth:
+            return builder.value
+        event, value = next(events)
+
+
+class _Standard:
+    """A file with null for the NaN and Infinity that Python writes, at which the parser would stop for good."""
+
+    def __init__(self, file: TextIO) -> None:
+        self._file, self._in_string = file, False
+
+    def read(self, size: int) -> bytes:
+        pieces = [self._file.read(size)]
+        while pieces[-1][-1:] in _UNFINISHED:
+            pieces.append(self._file.read(1))
+        opening = '"' * self._in_string
+        text = opening + "".join(pieces)
+        self._in_string = text.replace("\\\\", "").replace('\\"', "").count('"') % 2 == 1
+        if "NaN" in text or "Infinity" in text:
+            text = _STRING_OR_NOT_FINITE.sub(lambda match: match[1] or "null", text)
+        return text.removeprefix(opening).encode(errors="surrogateescape")

@@ -1,0 +1,73 @@
+"""Joins a log of single API calls into runs. A call repeats the one before it, or names it by its id."""
+
+import sqlite3
+from collections.abc import Iterator
+from functools import reduce
+
+from msgspec import json, structs
+
+from memco.digests import digest
+from memco.errors import InputError
+from memco.traces.runs import ID_BYTES, Conversation, Report, reporting
+from memco.traces.turns import Turn, history
+
+# Several runs may begin alike, so each later call accounts for one of the calls that it could follow.
+_LAST_CALLS = """
+SELECT id FROM (SELECT rowid AS place, id, key, name, row_number() OVER (PARTITION BY key ORDER BY rowid) AS nth
+                FROM exchanges) AS this
+WHERE nth > (SELECT count(*) FROM exchanges WHERE repeats = this.key)
+  AND NOT EXISTS (SELECT 1 FROM exchanges WHERE follows = this.name)
+ORDER BY place
+"""
+_decoder = json.Decoder(Conversation)
+
+
+class Exchanges:
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+        database.execute("CREATE TABLE exchanges (id PRIMARY KEY, key, repeats, name, follows, body)")
+        for column in ("key", "repeats", "name", "follows"):
+            database.execute(f"CREATE INDEX exchanges_by_{column} ON exchanges ({column})")
+
+    def add(self, call: Conversation, asked: int, name: str, follows: str) -> None:
+        """The first `asked` turns are the request. `name` is the response's id, and `follows` an earlier one's."""
+        before = call.turns[: history(call.turns[:asked])]
+        key, repeats = (call.id, None) if follows else (_key(call.turns), _key(before) if before else None)
+        row = (call.id, key, repeats if repeats != key else None, name or None, follows or None, json.encode(call))
+        self._database.execute("INSERT OR IGNORE INTO exchanges VALUES (?, ?, ?, ?, ?, ?)", row)
+
+    def conversations(self, report: Report) -> Iterator[Conversation]:
+        for (id,) in self._database.execute(_LAST_CALLS):
+            last, repeats, follows = self._find("id", id)[0]
+            with reporting(last.where, report):
+                yield self._chained(last, follows) if follows else self._labelled(last, repeats)
+
+    def _chained(self, last: Conversation, follows: str | None) -> Conversation:
+        calls, seen = [last], set()
+        while follows:
+            if follows in seen or not (found := self._find("name", follows)):
+                raise InputError(f"The run continues the response {follows!r:.80}, whose beginning is not in the logs.")
+            seen.add(follows)
+            earlier, _, follows = found[0]
+            calls.append(earlier)
+        labels = reduce(lambda later, earlier: later.over(earlier), [call.labels for call in calls])
+        turns = [turn for call in reversed(calls) for turn in call.turns]
+        return structs.replace(last, turns=turns, labels=labels, at=calls[-1].at)
+
+    def _labelled(self, last: Conversation, repeats: str | None) -> Conversation:
+        """Labels may be on any call of the run, but one that other runs share says nothing of this one."""
+        labels = last.labels
+        while repeats and len(found := self._find("key", repeats)) == 1:
+            earlier, repeats, _ = found[0]
+            labels = labels.over(earlier.labels)
+        return structs.replace(last, labels=labels)
+
+    def _find(self, column: str, value: str) -> list[tuple[Conversation, str | None, str | None]]:
+        rows = self._database.execute(
+            f"SELECT body, repeats, follows FROM exchanges WHERE {column} = ? LIMIT 2", [value]
+        )
+        return [(_decoder.decode(body), repeats, follows) for body, repeats, follows in rows]
+
+
+def _key(turns: list[Turn]) -> str:
+    return digest(turns, ID_BYTES)
