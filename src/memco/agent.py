@@ -12,6 +12,7 @@ from memco.errors import InputError
 from memco.memory import TEXT, TOOLS, Memory
 from memco.reading.forms import Reader
 from memco.support.advice import Advice
+from memco.support.calls.guide import CallGuide
 from memco.support.guide import Guide
 
 
@@ -112,7 +113,7 @@ class Episode:
     async def afinish(self, success: bool | None, *, score: float | None = None) -> Receipt:
         return await asyncio.to_thread(self.finish, success, score=score)
 
-    def _guide(self) -> Guide:
+    def _guide(self) -> Guide | CallGuide:
         guides = self._guides.values()
         return next((guide for guide in guides if guide.knows_goal), None) or next(iter(guides))
 
@@ -127,7 +128,7 @@ class Episode:
                 guide.follow(event)
         self._events.append(event)
 
-    def _late_tool_guide(self) -> Guide:
+    def _late_tool_guide(self) -> Guide | CallGuide:
         guide = self._memory.guide(self._agent.name, TOOLS, self._opening)
         for event in self._events:
             guide.follow(event)

@@ -11,15 +11,16 @@ from memco.promotion.abstraction import ballot
 from memco.reading.facts import FactsReader
 from memco.reading.forms import Reader
 from memco.reading.text import TextReader
-from memco.reading.tools import ToolReader
+from memco.reading.tools import CallReader, CallReading, ToolReader
 from memco.settings import Settings
 from memco.store.cache import PageCache
 from memco.store.database import Database
 from memco.store.ledger import Ledger
+from memco.support.calls.guide import CallGuide
 from memco.support.guide import Guide
 from memco.support.knowledge import Knowledge
 
-LEARNER = 2
+LEARNER = 3
 """Raise this with any change to the votes that an episode casts. Stores then learn their episodes again."""
 
 TEXT, TOOLS = TextReader(), ToolReader()
@@ -35,6 +36,7 @@ class Memory:
             self.cache = PageCache(self.ledger)
             self.register(TEXT)
             self.register(TOOLS)
+            self.register(CallReader())
             self.register(FactsReader())
         except BaseException:
             self.close()
@@ -70,9 +72,13 @@ class Memory:
         reader = reader or self._readers.get(name)
         return episode, name, _vote(episode, reader) if reader else None
 
-    def guide(self, agent: str, reader: Reader, opening: Opening) -> Guide:
+    def guide(self, agent: str, reader: Reader, opening: Opening) -> Guide | CallGuide:
         with self.cache.lock:
-            return Guide(Knowledge(self.cache.load, agent, reader, self.settings), opening)
+            knowledge = Knowledge(self.cache.load, agent, reader, self.settings)
+            reading = knowledge.grammar.read(opening)
+            if isinstance(reading, CallReading):
+                return CallGuide(knowledge, reading, opening)
+            return Guide(knowledge, reading, opening)
 
     def close(self) -> None:
         self._database.close()

@@ -67,15 +67,15 @@ def test_others_wins_do_not_make_it_sure_of_a_value_that_it_used_once(team):
     assert not team.agent("b").episode("close my ticket").advise().sure
 
 
-@pytest.mark.parametrize("query", ["", "select " * 30])
-def test_a_call_with_one_odd_argument_is_still_a_step(team, query):
+@pytest.mark.parametrize(("query", "bound"), [("", {"query": ""}), ("select " * 30, {})])
+def test_a_call_with_one_odd_argument_is_still_a_step(team, query, bound):
     learn(team, "report", ToolCall("sql", {"query": query}), ToolCall("send"))
-    assert team.agent("b").episode("report").advise().action == ToolCall("sql")
+    assert team.agent("b").episode("report").advise().action == ToolCall("sql", bound)
 
 
-def test_speech_and_calls_mix(team):
+def test_speech_is_passed_over(team):
     learn(team, "help", "One moment", ToolCall("lookup"))
     episode = team.agent("a").episode("help")
-    assert episode.advise().action == "One moment"
-    episode.step("One moment", "ok")
+    assert episode.advise().action == ToolCall("lookup")
+    episode.step("One moment", "")
     assert episode.advise().action == ToolCall("lookup")

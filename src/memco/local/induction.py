@@ -7,6 +7,7 @@ from itertools import chain
 from memco.digests import digest
 from memco.episodes import StoredEpisode, ToolCall
 from memco.local import conditions, findings, routes
+from memco.local.calls import induction as calls
 from memco.local.claims import Asked, Case, Claim, Duration, Route, Votes
 from memco.local.conditions import Vote
 from memco.local.mechanics import mechanics
@@ -15,6 +16,7 @@ from memco.local.pages import GENERAL, goal_topic, scene_topic, task_topic
 from memco.local.patterns import SIGHTING
 from memco.local.trail import Trail
 from memco.reading.forms import Atom, Reader
+from memco.reading.tools import CallReading
 
 Topics = dict[str, dict[Claim, Votes]]
 
@@ -27,7 +29,11 @@ def induce(episode: StoredEpisode, reader: Reader) -> Topics:
     grammar = reader.grammar()
     for rule in rules:
         grammar.learn(rule, 1)
-    trail = Trail(grammar.read(episode.opening), episode.opening)
+    reading = grammar.read(episode.opening)
+    if isinstance(reading, CallReading):
+        counts, votes = calls.study(episode, reading)
+        return {GENERAL: _counted(counts) | _voted(votes)}
+    trail = Trail(reading, episode.opening)
     for event in episode.events:
         trail.follow(event)
     moments = trail.moments

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from memco.local.calls.claims import Habit
 from memco.local.claims import Claim, Condition, Effect, Route
 from memco.local.induction import Topics
 from memco.local.pages import GLOBAL, Ballot, PageId, is_shared
@@ -21,7 +22,7 @@ def ballot(topics: Topics, agent: str, reader: str) -> Ballot:
 
 
 def names_a_thing(claim: Claim) -> bool:
-    return isinstance(claim, Condition | Effect) and bool(claim.fact.names)
+    return type(claim) is Habit or (isinstance(claim, (Condition, Effect)) and bool(claim.fact.names))
 
 
 def anonymous(steps: Steps) -> Steps:

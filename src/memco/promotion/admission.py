@@ -1,5 +1,6 @@
 """The evidence for a record, and whether it earns a place in global memory."""
 
+from memco.local.calls.claims import CallRecord
 from memco.local.claims import (
     Available,
     Claim,
@@ -19,12 +20,15 @@ from memco.local.claims import (
 from memco.local.pages import Page
 from memco.local.patterns import ANY, Pattern, arity
 from memco.local.workflows import Workflows
+from memco.promotion import calls
 from memco.promotion.wilson import lower_bound
 from memco.settings import Settings
 
 
 def evidence(page: Page, claim: Claim) -> Votes:
     """A record's votes. An episode cannot list all that it did not see, so some contradictions are a remainder."""
+    if isinstance(claim, CallRecord):
+        return calls.evidence(page, claim)
     support = page[claim].support
     match claim:
         case Workflow():

@@ -3,6 +3,7 @@
 from collections.abc import Container
 from functools import lru_cache
 
+from memco.local.calls.claims import CallRecord
 from memco.local.claims import (
     Case,
     Condition,
@@ -17,6 +18,7 @@ from memco.local.claims import (
     Workflow,
 )
 from memco.local.patterns import ANY, Pattern, Slot, arity, spell
+from memco.promotion import calls
 from memco.reading.forms import UNBOUND, plain
 
 HIDDEN = "<thing>"
@@ -28,6 +30,8 @@ def describe(claim: Relation, hidden: frozenset[str], *, hide_goal: bool) -> str
     def kind(name: str) -> str:
         return HIDDEN if name in hidden and plain(name) else plain(name)
 
+    if isinstance(claim, CallRecord):
+        return calls.describe(claim)
     match claim:
         case Workflow():
             goal = "a goal seen before" if hide_goal else f'"{_with_roles(claim.shape)}"'

@@ -2,5 +2,19 @@
 
 from memco.reading.facts import FactsReader
 from memco.reading.forms import Atom, Entity, Grammar, Percept, Reader, Reading, Rule, literal, private
+from memco.reading.tools import CallReader, ToolReader
 
-__all__ = ["Atom", "Entity", "FactsReader", "Grammar", "Percept", "Reader", "Reading", "Rule", "literal", "private"]
+__all__ = [
+    "Atom",
+    "CallReader",
+    "Entity",
+    "FactsReader",
+    "Grammar",
+    "Percept",
+    "Reader",
+    "Reading",
+    "Rule",
+    "ToolReader",
+    "literal",
+    "private",
+]

@@ -47,6 +47,8 @@ class Tone(Enum):
     TENTATIVE = "Next: {0}"
     FIRM = 'Your action now must be exactly "{0}"'
     INSISTENT = 'Important: you must {0} now. Reply only with "{0}".'
+    OPEN = 'Your action now must start with "{0}". Complete it yourself.'
+    LATER = "When a call is due: {0}"
 
 
 def tone_for(action: Action | None, confidence: float, *, was_passed_over: bool) -> Tone:

@@ -9,7 +9,7 @@ from memco.episodes import Action, Event, Opening
 from memco.local.claims import Failure
 from memco.local.patterns import SIGHTING
 from memco.local.trail import Moment, Trail
-from memco.reading.forms import UNBOUND, Atom
+from memco.reading.forms import UNBOUND, Atom, Reading
 from memco.support import candidates, confidence
 from memco.support.advice import Advice, Entry, compose, tone_for
 from memco.support.binding import Binder
@@ -36,9 +36,9 @@ class _Choice(NamedTuple):
 class Guide:
     """It makes up its mind as each event arrives, so asking for advice changes nothing."""
 
-    def __init__(self, knowledge: Knowledge, opening: Opening) -> None:
+    def __init__(self, knowledge: Knowledge, reading: Reading, opening: Opening) -> None:
         self._knowledge, self._goal, self._observation = knowledge, opening.goal, opening.observation
-        self._trail = trail = Trail(knowledge.grammar.read(opening), opening)
+        self._trail = trail = Trail(reading, opening)
         goals = trail.reading.goals()[:_READINGS]
         knowledge.focus(trail.scene, opening.goal, [goal.template for goal in goals])
         understood = ((goal, found) for goal in goals if (found := knowledge.workflows(goal.template)))

@@ -1,0 +1,1 @@
+"""What an episode of calls shows: their order, where their arguments came from, what failed and what repaired it."""

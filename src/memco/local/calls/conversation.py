@@ -1,0 +1,127 @@
+"""Where an episode of calls stands. Induction and live advice both read it, so they see the same signs."""
+
+from collections import deque
+from collections.abc import Iterator
+
+from memco.episodes import ToolCall
+from memco.local.calls.claims import START
+from memco.local.calls.values import NUMBER, as_text, cast
+from memco.reading.tools.replies import ANY_KEY, ITEM, KEYS, Reply
+from memco.reading.tools.wording import INNER_NAME, NAME, Wording
+
+WORD_SIGN = "w"
+"""Begins the sign of a word, and no other."""
+
+_MESSAGES = 8  # of the user's latest, beside the goal, in which values are looked for
+_TOOLS = 12  # whose latest results are kept, so that a step costs no more in a long episode
+
+
+class Turn:
+    """A call and what came back."""
+
+    def __init__(self, call: ToolCall, observation: str, *, failed: bool) -> None:
+        self.call, self.tool, self.failed = call, call.name, failed
+        self.values = {parameter: as_text(value) for parameter, value in call.arguments.items()}
+        self.reply = Reply(observation, [value for value in self.values.values() if value])
+
+
+class Conversation:
+    def __init__(self, goal: str, observation: str) -> None:
+        self._opening = [Wording(text) for text in (goal, observation) if text]
+        self._later: deque[Wording] = deque(maxlen=_MESSAGES)
+        self.request = self._opening[:1]
+        """What the user has said since the call before their latest message."""
+        self.has_news = True
+        """Whether the user has spoken since the last call."""
+        self.latest: dict[str, Turn] = {}
+        """The last call of each tool, the latest last."""
+        self.worked: set[str] = set()
+        self.last: Turn | None = None
+        self._before_last = START
+        self._given: dict[str, set[str]] = {}
+        self._refused: dict[str, set[str]] = {}
+
+    @property
+    def after(self) -> str:
+        return self.last.tool if self.last else START
+
+    @property
+    def messages(self) -> list[Wording]:
+        """The latest first."""
+        return [*reversed(self._later), *self._opening]
+
+    def hear(self, text: str) -> None:
+        self._later.append(message := Wording(text))
+        self.request = [*self.request[-1:], message] if self.has_news else [message]
+        self.has_news = True
+
+    def follow(self, turn: Turn, *, in_order: bool = True) -> None:
+        """A call that is not `in_order` leaves its values, and otherwise counts as never made."""
+        self.latest.pop(turn.tool, None)
+        self.latest[turn.tool] = turn
+        if len(self.latest) > _TOOLS:
+            del self.latest[next(iter(self.latest))]
+        # A value that was refused may do once something else has happened.
+        self._refused = {turn.tool: self._refused.get(turn.tool, set())}
+        (self._refused if turn.failed else self._given).setdefault(turn.tool, set()).update(turn.values.values())
+        if not turn.failed:
+            self.worked.add(turn.tool)
+        if in_order:
+            self._before_last, self.last, self.has_news = self.after, turn, False
+
+    def has_had(self, tool: str, value: str) -> bool:
+        return value in self._given.get(tool, ()) or value in self._refused.get(tool, ())
+
+    def has_said(self, value: str) -> bool:
+        """In any case, and with spaces for underscores."""
+        words = set(value.replace("_", " ").casefold().split())
+        return any(words <= each.vocabulary or value.casefold() in each.vocabulary for each in self.messages)
+
+    def at_hand(self, tool: str) -> set[str]:
+        """What a call's arguments could come from: forms of span that the tool has not had, and replies."""
+        spans = (each for message in self.messages for each in message.spans.items())
+        forms = {form for form, values in spans if not all(self.has_had(tool, value) for value in values)}
+        return {"", *forms, *map(reply_at_hand, self.latest.values())}
+
+    def words(self) -> dict[str, str]:
+        """The signs of the user's words, and the words."""
+        return {WORD_SIGN + key: word for message in self.request for key, word in message.cues.items()}
+
+    def signs(self) -> list[str]:
+        """All else that may bear on the next call. The empty sign always holds."""
+        signs = ["", *[f"had {tool}" for tool in self.latest if tool != self.after]]
+        signs += dict.fromkeys(self._unused_forms())
+        if last := self.last:
+            news = "news" if self.has_news else "result"
+            signs += [news, f"before {self._before_last}", *self._progress(last, news)]
+            if not self.has_news:
+                signs += [f"reply {last.reply.kind}", f"shape {last.reply.shape}", *["failed"] * last.failed]
+                signs += [f"flag {flag}" for flag in last.reply.flags]
+        return signs
+
+    def _unused_forms(self) -> Iterator[str]:
+        for message in self.messages:
+            for form, values in message.spans.items():
+                if form not in (NAME, INNER_NAME) and not all(map(self._is_used, values)):
+                    yield f"unused {form}"
+
+    def _is_used(self, value: str) -> bool:
+        number = cast(value, NUMBER)
+        text = value if number is None else as_text(number)
+        return any(value in given or text in given for given in self._given.values())
+
+    def _progress(self, last: Turn, news: str) -> list[str]:
+        """Whether the last call took an item from a list, and others are left."""
+        for turn in reversed(self.latest.values()):
+            values = {value for value in last.values.values() if turn is not last and turn.reply.may_hold(value)}
+            for path, leaves in turn.reply.fields.values() if values else ():
+                if ITEM in path or KEYS in path or ANY_KEY in path:
+                    items = [as_text(leaf.value) for leaf in leaves]
+                    if not values.isdisjoint(items):
+                        is_done = all(self.has_had(last.tool, item) for item in items)
+                        return [f"{'done' if is_done else 'more'} {news}"]
+        return []
+
+
+def reply_at_hand(turn: Turn) -> str:
+    return f"{turn.tool} {turn.reply.shape}"

@@ -1,0 +1,104 @@
+"""Binds a call's arguments, each from the source that has given it most dependably."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import msgspec
+
+from memco.local.calls.claims import Habit, Origin, Signature, Typed
+from memco.local.calls.conversation import Conversation
+from memco.local.calls.sources import take
+from memco.local.calls.values import as_json, as_text
+from memco.local.claims import Claim, Votes
+from memco.promotion.admission import rate
+from memco.promotion.wilson import lower_bound
+from memco.support.confidence import DOUBT, next_win
+from memco.support.knowledge import Knowledge, Known
+
+_KEPT = 12  # origins or habits of one parameter that are tried: the best supported
+_SETTLED = 0.7  # the bound from which a value that comes from nowhere is advised; below it the choice is the agent's
+_RIVAL = 0.9  # a source that has done this well, against the best, casts doubt on it by giving another value
+
+
+class Bound(NamedTuple):
+    value: Any
+    chance: float
+    known: Known[Origin] | Known[Habit]
+    where: str = ""
+
+
+class Leaders:
+    """A view of a page: the best supported claims on each tool and parameter, so that advice need not scan them all."""
+
+    def __init__(self) -> None:
+        self._support: Counter[Claim] = Counter()
+        self._best: dict[tuple[object, ...], list[Any]] = {}
+
+    def count(self, claim: Claim, votes: Votes) -> None:
+        key: tuple[object, ...]
+        match claim:
+            case Origin():
+                key = (Origin, claim.tool, claim.parameter, claim.again)
+            case Habit():
+                key = (Habit, claim.tool, claim.parameter, claim.said)
+            case Typed():
+                key = (Typed, claim.tool, claim.parameter)
+            case Signature():
+                key = (Signature, claim.tool)
+            case _:
+                return
+        self._support[claim] += votes.support
+        best = {*self._best.get(key, ()), claim}
+        self._best[key] = sorted(best, key=lambda each: (-self._support[each], as_json(each)))[:_KEPT]
+
+    def of(self, *key: object) -> list[Any]:
+        return self._best.get(key, [])
+
+
+class Arguments:
+    def __init__(self, knowledge: Knowledge, talk: Conversation) -> None:
+        self._knowledge, self._talk = knowledge, talk
+
+    def parameters(self, tool: str) -> tuple[str, ...]:
+        signature: Signature | None = self._commonest(Signature, tool)
+        return signature.parameters if signature else ()
+
+    def bind(self, tool: str, parameter: str) -> Bound | None:
+        found = [*self._from_origins(tool, parameter), *self._from_habits(tool, parameter)]
+        if not found:
+            return None
+        best = max(found, key=lambda each: (each.chance, sum([o.chance for o in found if o.value == each.value])))
+        is_contested = any(each.value != best.value and each.chance >= _RIVAL * best.chance for each in found)
+        return best._replace(chance=best.chance * DOUBT**is_contested)
+
+    def _commonest(self, *key: object) -> Any:
+        """The agent's own way, or else the team's."""
+        pages = (source.page for source in self._knowledge.general)
+        return next((claim for page in pages for claim in page.view(Leaders).of(*key)), None)
+
+    def _from_origins(self, tool: str, parameter: str) -> Iterator[Bound]:
+        typed, talk = self._commonest(Typed, tool, parameter), self._talk
+        key = (Origin, tool, parameter, talk.after == tool)
+        origins = dict.fromkeys(each for _, page in self._knowledge.general for each in page.view(Leaders).of(*key))
+        for origin in origins:
+            if (versions := self._knowledge.lookup(origin)) and (taken := take(origin.source, tool, typed.sort, talk)):
+                known = versions[-1] if rate(versions[-1].votes) <= rate(versions[0].votes) else versions[0]
+                yield Bound(taken.value, _chance(known.votes), known, taken.where)
+
+    def _from_habits(self, tool: str, parameter: str) -> Iterator[Bound]:
+        own = self._knowledge.general[0]
+        leaders = own.page.view(Leaders)
+        for habit in (*leaders.of(Habit, tool, parameter, False)[:1], *leaders.of(Habit, tool, parameter, True)):
+            value = msgspec.json.decode(habit.value)
+            for known in (
+                self._knowledge.lookup(habit, own) if not habit.said or self._talk.has_said(as_text(value)) else ()
+            ):
+                if habit.said and known.votes.support > 1:
+                    yield Bound(value, min(_chance(known.votes), _SETTLED), known)
+                elif lower_bound(*known.votes[:2]) >= _SETTLED:
+                    yield Bound(value, _chance(known.votes), known)
+
+
+def _chance(votes: Votes) -> float:
+    return next_win(votes.support, votes.support + votes.against)

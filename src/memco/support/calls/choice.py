@@ -1,0 +1,143 @@
+"""Chooses the next call: the likeliest, unless it needs another first or a failure calls for its repair."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from memco.episodes import ToolCall
+from memco.local.calls.claims import START, STOP, Need, Reached, Remedy, Usage
+from memco.local.calls.conversation import Conversation
+from memco.promotion.admission import rate
+from memco.support.calls.arguments import Arguments, Bound
+from memco.support.calls.ranking import Cues, Row
+from memco.support.calls.setbacks import Setbacks
+from memco.support.confidence import DOUBT, next_win
+from memco.support.knowledge import Knowledge, Known
+
+_OWN = 8  # an agent's own calls at this point that count as much as all the team's
+_OVER = 0.9  # the chance of no call from which none is advised
+_TRIED = 3  # of the likeliest tools, if the first could only repeat itself
+_CLOSING = 0.9  # the share of wins that end with a tool, if it is how episodes are ended
+_WELL_TRIED = 0.2  # the chance from which ending is preferred to going on, if it has won as often
+_SETTLED_WORDING = 0.2  # new words an episode, below which a new word is a sign that this request is different
+
+
+class Choice(NamedTuple):
+    """`chance` is that the tool is right, and `is_due`, whether any call is likelier than none."""
+
+    call: ToolCall
+    parameters: tuple[str, ...]
+    bound: dict[str, Bound]
+    chance: float
+    is_due: bool
+    is_closing: bool
+    usage: Known[Usage]
+    reason: Known[Need] | Known[Remedy] | None
+
+
+class Chooser:
+    """Reads the conversation as it stands, so each step has its own."""
+
+    def __init__(self, knowledge: Knowledge, talk: Conversation, setbacks: Setbacks, offered: Collection[str] | None):
+        self._knowledge, self._talk, self._setbacks = knowledge, talk, setbacks
+        self._signs, self._words = talk.signs(), talk.words()
+        self._cues, self._arguments = knowledge.pooled.view(Cues), Arguments(knowledge, talk)
+        claims = {each for _, page in knowledge.general for each in page.about(Usage, "")}
+        allowed = sorted([each for each in claims if offered is None or each.tool in offered], key=lambda c: c.tool)
+        self._usable = {claim.tool: found[-1] for claim in allowed if (found := knowledge.lookup(claim))}
+        self.odds = self._rank()
+        self.likeliest = sorted(self._usable, key=lambda tool: -self.odds[tool])[:_TRIED]
+
+    def choose(self) -> Choice | None:
+        if repair := self._repair():
+            return repair
+        if self.odds[STOP] >= _OVER:
+            return None
+        tools = sorted(self.likeliest, key=lambda tool: not self._is_shortcut(tool))
+        return next((choice for tool in tools if not self._is_idle(choice := self._prepared(tool))), None)
+
+    def _rank(self) -> Row:
+        query = (self._usable, self._talk.after, self._signs, self._words)
+        odds, own = self._cues.rank(*query), self._knowledge.own.view(Cues)
+        if 0 < (seen := own.seen(self._talk.after)) < self._cues.seen(self._talk.after):
+            weight = seen / (seen + _OWN)
+            odds = {tool: weight * mine + (1 - weight) * odds[tool] for tool, mine in own.rank(*query).items()}
+        return odds
+
+    def _repair(self) -> Choice | None:
+        """The steps that have got past this error, and then the call again."""
+        remedies, failure = self._setbacks.remedies(), self._setbacks.failure
+        if not failure or not remedies or failure.tool not in self._usable:
+            return None
+        best = remedies[0]
+        steps = [each for each in remedies if each.claim.step in self._usable and each.votes == best.votes]
+        left = [each for each in steps if not self._setbacks.is_done(each.claim)]
+        chance = next_win(best.votes.support, best.votes.support + best.votes.against) * DOUBT**self._talk.has_news
+        if left:
+            step = max(left, key=lambda each: self.odds[each.claim.step])
+            return self._prepared(step.claim.step, chance, step)
+        if not steps and (best.claim.step or not self._setbacks.is_fresh or self._talk.has_news):
+            return None
+        choice = self._bound(failure.tool, chance, best)
+        changed = {each.claim.parameter for each in remedies}
+        kept = {name: value for name, value in failure.call.arguments.items() if name not in changed}
+        found = {name: each for name, each in choice.bound.items() if _is_news(name, each, kept, failure.call, steps)}
+        arguments = kept | {name: each.value for name, each in found.items()}
+        parameters = tuple(sorted({*choice.parameters, *kept}))
+        return choice._replace(call=ToolCall(failure.tool, arguments), parameters=parameters, bound=found)
+
+    def _prepared(self, tool: str, chance: float | None = None, reason: Known[Remedy] | None = None) -> Choice:
+        """The tool, or what it has been found to need first."""
+        why: Known[Need] | Known[Remedy] | None = reason
+        path = [tool]
+        while needs := [each for each in self._setbacks.unmet(path[-1]) if each.claim.first not in path]:
+            usable = [each for each in needs if each.claim.first in self._usable and rate(each.votes) > DOUBT]
+            if not usable:
+                break
+            why = max(usable, key=lambda each: self.odds[each.claim.first])
+            path.append(why.claim.first)
+        return self._bound(path[-1], chance, why)
+
+    def _bound(self, tool: str, chance: float | None, reason: Known[Need] | Known[Remedy] | None) -> Choice:
+        parameters = self._arguments.parameters(tool)
+        bound = {name: found for name in parameters if (found := self._arguments.bind(tool, name))}
+        call = ToolCall(tool, {name: each.value for name, each in bound.items()})
+        is_due = chance is not None or self.odds[STOP] < DOUBT
+        chance = self._chance(call) if chance is None else chance
+        return Choice(call, parameters, bound, chance, is_due, self._is_closing(tool), self._usable[tool], reason)
+
+    def _chance(self, call: ToolCall) -> float:
+        """What the signs agree on, and no more than the best of them has borne out."""
+        cues, tool, after = self._cues, call.name, self._talk.after
+        given = str(list(call.arguments.values())).casefold()
+        new = [word for sign, word in self._words.items() if not cues.followed(after, sign)[tool]]
+        is_new = any(word.casefold() not in given for word in new)
+        record = cues.record(tool, after, self._signs if is_new else [*self._signs, *self._words])
+        wins = cues.followed(after)[tool]
+        is_strange = is_new and cues.novelties[after, tool] < _SETTLED_WORDING * wins
+        odds = self.odds[tool]
+        return min(record, odds + odds * (record - odds)) * DOUBT**is_strange
+
+    def _is_idle(self, choice: Choice) -> bool:
+        """Whether it would only do again what has just been done, where that is not the custom."""
+        last = self._talk.last
+        is_repeat = last is not None and last.call == choice.call and not self._talk.has_news
+        return is_repeat and last is not None and (last.failed or bool(choice.parameters and choice.chance < DOUBT))
+
+    def _is_closing(self, tool: str) -> bool:
+        """Whether nearly every win ends with this tool."""
+        return self._cues.followed(tool)[STOP] >= _CLOSING * self._knowledge.pooled[Reached(START)].support
+
+    def _is_shortcut(self, tool: str) -> bool:
+        """Whether ending the episode here has won more often than going on."""
+        if self.odds[tool] < _WELL_TRIED or not self._is_closing(tool):
+            return False
+        cues, after = self._cues, self._talk.after
+        won, unwon = cues.followed(after), cues.followed(after, won=False)
+        return won[tool] * (unwon.total() - unwon[tool]) > unwon[tool] * (won.total() - won[tool])
+
+
+def _is_news(name: str, bound: Bound, kept: Collection[str], failed: ToolCall, steps: list[Known[Remedy]]) -> bool:
+    """Whether a retry should take this argument in place of the one that failed."""
+    source = getattr(bound.known.claim, "source", None)
+    is_supplied = source is not None and source.kind != "argument" and any(source.tool == s.claim.step for s in steps)
+    return bound.value != failed.arguments.get(name) and (name not in kept or is_supplied)

@@ -1,0 +1,110 @@
+"""Advises one live episode of calls. After it is built it does no I/O."""
+
+import random
+from itertools import chain
+from math import prod
+
+from memco.episodes import Action, Event, Opening, Step
+from memco.local.calls.claims import START, Usage
+from memco.local.calls.conversation import Conversation, Turn
+from memco.reading.forms import UNBOUND, Atom
+from memco.reading.tools import CallReading
+from memco.support.advice import Advice, Entry, Tone, compose, tone_for
+from memco.support.calls import candidates
+from memco.support.calls.choice import Choice, Chooser
+from memco.support.calls.ranking import Cues
+from memco.support.calls.setbacks import Setbacks
+from memco.support.candidates import regardless
+from memco.support.confidence import DOUBT
+from memco.support.knowledge import Knowledge
+from memco.support.selection import select
+
+_AT_HAND = 0.15  # the chance from which a call is likely enough to be warned of
+
+
+class CallGuide:
+    """It makes up its mind when it is asked, from the events alone, so asking changes nothing."""
+
+    def __init__(self, knowledge: Knowledge, reading: CallReading, opening: Opening) -> None:
+        self._knowledge, self._reading, self._opening = knowledge, reading, opening
+        self._talk = Conversation(opening.goal, opening.observation)
+        self._setbacks = Setbacks(knowledge, self._talk)
+        self._observation, self._actions = opening.observation, opening.actions
+        self._is_commanding = False
+        self._events = 0
+
+    @property
+    def knows_goal(self) -> bool:
+        """Whether this looks like an episode of calls, before one has been made."""
+        if self._is_commanding:
+            return False
+        if self._opening.tools or self._knowledge.own.about(Usage, ""):
+            return bool(self._knowledge.pooled.about(Usage, ""))
+        cues, words = self._knowledge.pooled.view(Cues), self._talk.words()
+        return 2 * sum(cues.seen(START, word) > 0 for word in words) > len(words)
+
+    def follow(self, event: Event) -> None:
+        self._observation, self._events = event.observation, self._events + 1
+        if not isinstance(event, Step):
+            self._talk.hear(event.observation)
+            return
+        self._actions = self._actions if event.actions is None else event.actions
+        if call := self._reading.call(event.action):
+            self._setbacks.follow(turn := Turn(call, event.observation, failed=event.error))
+            self._talk.follow(turn)
+        elif event.observation and not self._opening.tools:
+            self._is_commanding = True  # what is said to a user gets no reply of its own
+
+    def advise(self) -> Advice:
+        knowledge, settings = self._knowledge, self._knowledge.settings
+        chooser = Chooser(knowledge, self._talk, self._setbacks, self._offered())
+        choice = chooser.choose()
+        act = self._reading.propose(choice.call, choice.parameters) if choice else None
+        likely = [tool for tool in chooser.likeliest if chooser.odds[tool] >= _AT_HAND]
+        found = chain(
+            candidates.from_choice(choice, act, knowledge, self._talk) if choice and act else (),
+            candidates.from_setbacks(likely, self._setbacks, knowledge),
+            regardless(knowledge, ()) if settings.selection == "fixed" else (),
+        )
+        selected = select(found, (), (self._opening.goal, self._observation), settings)
+        bindings = {name: str(value) for name, value in choice.call.arguments.items()} if choice else {}
+        entries = tuple(
+            Entry(
+                knowledge.record(each.candidate.known), each.score, each.facets, bindings if each.candidate.act else {}
+            )
+            for each in selected
+        )
+        lines = [each for each in selected if each.candidate.line]
+        if not (choice and act and any(each.candidate.act for each in selected)):
+            return Advice(compose("", Tone.TENTATIVE, lines, settings), entries=entries)
+        action = self._write(act)
+        chance = choice.chance * prod([bound.chance for bound in choice.bound.values()])
+        is_whole = action is not None and UNBOUND not in act.args
+        words, tone = _put(choice, act, action, chance)
+        sure = is_whole and chance > 0 and chance >= settings.sure_threshold
+        return Advice(compose(words, tone, lines, settings), action, chance, sure, entries)
+
+    def explore(self, seed: str) -> Action | None:
+        """The advice if there is any. Otherwise a draw from the written calls on offer."""
+        if (advised := self.advise().action) is not None or not self._actions:
+            return advised
+        return random.Random(f"{seed} {self._events}").choice(sorted(self._actions))
+
+    def _offered(self) -> set[str] | None:
+        """A list of actions may have the names of tools, or whole calls."""
+        if (names := self._opening.tools if self._actions is None else self._actions) is None:
+            return None
+        return {call.name if (call := self._reading.call(name)) else name for name in names}
+
+    def _write(self, act: Atom) -> Action | None:
+        action = self._reading.write(act)
+        return None if isinstance(action, str) and self._actions is not None and action not in self._actions else action
+
+
+def _put(choice: Choice, act: Atom, action: Action | None, chance: float) -> tuple[str, Tone]:
+    """An open argument of a written call is not shown, since a small model would copy whatever stood for it."""
+    if not choice.is_due:
+        return act.text, Tone.LATER
+    if action is None and UNBOUND in act.args and (choice.is_closing or chance > DOUBT):
+        return act.text.partition(UNBOUND.name)[0], Tone.OPEN
+    return act.text, tone_for(action, chance, was_passed_over=False)
