@@ -10,6 +10,7 @@ _MODULES = {
     "baselines": ("bm25s", "huggingface_hub", "onnxruntime", "scipy", "tokenizers"),
     "pddl": ("pddl",),
     "report": ("jinja2", "matplotlib", "scipy"),
+    "scienceworld": ("filelock", "scienceworld"),
 }
 
 

@@ -22,7 +22,7 @@ OWN = Split(
     Experience("rooms", "generated", lambda _: LESSONS),
     [GeneratedRoom(room, 9, number) for room in ROOMS for number in (0, 1)],
     ROOMS,
-    example=lambda task, seed: EXAMPLE,
+    examples=lambda task, seed: [EXAMPLE],
 )
 BRIEF = replace(OWN, experience=Experience("few", "generated", lambda _: LESSONS[8:12]))
 

@@ -46,7 +46,7 @@ def test_cases_depart_from_the_defaults_and_wait_for_a_model(read):
     shared = {
         "group": "Ablations",
         "seeds": (1, 2),
-        "model": single({"model": {"request": {"top_k": 1}}}).cases[0].model,
+        "model": single("alfworld", {"model": {"request": {"top_k": 1}}}).cases[0].model,
     }
     assert read() == (
         "Über λ",
@@ -124,10 +124,14 @@ def test_a_fault_is_named_with_its_file(read, content, cause):
         read(content)
 
 
+def test_a_table_by_benchmark_must_name_this_one(read):
+    with pytest.raises(InputError, match="no steps for alfworld"):
+        read('steps = { fever = 4 }\ncase = [{ name = "a" }]')
+
+
 def test_a_shipped_file_goes_by_its_name_and_has_splits_for_each_benchmark():
     assert load("paper", "pddl", {}, ()).cases[0].splits == ("paper_merged",)
-    with pytest.raises(InputError, match="no splits for chess"):
-        load("paper", "chess", {}, ())
+    assert load("paper", "chess", {}, ()).cases[0].splits == ("test_merged",)
     with pytest.raises(InputError, match=r"pape cannot be read .* one of \['paper', "):
         load("pape", "alfworld", {}, ())
 

@@ -9,6 +9,12 @@ MEMORY, RANDOM = "memory", "random"
 class BenchmarkName(StrEnum):
     ALFWORLD = "alfworld"
     PDDL = "pddl"
+    FEVER = "fever"
+    SCIENCEWORLD = "scienceworld"
+
+
+BUDGETS = {"fever": 12, "scienceworld": 50}
+"""The paper's steps a game, where they are not a case's default."""
 
 
 class Arm(StrEnum):

@@ -39,8 +39,8 @@ class Dispatcher:
 
 
 def assign(batch: Batch, seed: int, agent: str, task: Task) -> Assignment:
-    example = batch.split.example(task, seed) if batch.case.has_model else None
-    return Assignment(agent, task, batch.steps(task), example)
+    examples = batch.split.examples(task, seed) if batch.case.has_model else ()
+    return Assignment(agent, task, batch.steps(task), examples, batch.split.manual)
 
 
 def chunks(items: list[Item], *, are_slow: bool = False) -> list[list[Item]]:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from memco.bench.cases import Case
+from memco.bench.choices import BUDGETS
 from memco.errors import InputError
 from memco.files import read_text
 
@@ -16,6 +17,8 @@ Table = dict[str, Any]
 
 SHIPPED = Path(__file__).parent / "shipped"
 _SWEPT = ("steps", "demonstrations")  # a list of these makes a curve
+_BY_BENCHMARK = ("splits", "steps", "train_steps")  # a table of these has a value for each benchmark
+_OTHER = "other"  # the key for those that it does not name
 
 
 class Experiment(NamedTuple):
@@ -30,8 +33,8 @@ class _Outline(msgspec.Struct):
     title: str = ""
 
 
-def single(given: Table) -> Experiment:
-    case = _case(given)
+def single(benchmark: str, given: Table) -> Experiment:
+    case = _case(_usual(benchmark) | given)
     case.check()
     return Experiment("", [case], [])
 
@@ -45,15 +48,12 @@ def load(name: str, benchmark: str, given: Table, only: Sequence[str]) -> Experi
         outline = msgspec.convert(tables, _Outline)
     except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
         raise InputError(f"{path}: {error}.") from error
-    if isinstance(splits := tables.get("splits"), dict):
-        if benchmark not in splits:
-            raise InputError(f"{path} has no splits for {benchmark}. It has them for {list(splits)}.")
-        tables["splits"] = splits[benchmark]
+    tables = _usual(benchmark) | _for(benchmark, tables, path)
     defaults = _merged({key: value for key, value in tables.items() if key not in _Outline.__struct_fields__}, given)
     cases: list[Case] = []
     for number, table in enumerate(outline.case, 1):
         try:
-            cases += _sweep(_merged(defaults, table), cases)
+            cases += _sweep(_merged(defaults, _for(benchmark, table, path)), cases)
         except InputError as error:
             named = f" ({table['name']!r})" if table.get("name") else ""
             raise InputError(f"{path}, case {number}{named} or the defaults: {error}") from error
@@ -65,6 +65,18 @@ def load(name: str, benchmark: str, given: Table, only: Sequence[str]) -> Experi
         raise InputError(f"{path} has no case to run{' without --policy MODEL' if chosen else ''}.")
     left_out = dict.fromkeys(case.name for case in chosen if case not in runnable)
     return Experiment(outline.title, runnable, list(left_out))
+
+
+def _usual(benchmark: str) -> Table:
+    return {"steps": BUDGETS[benchmark]} if benchmark in BUDGETS else {}
+
+
+def _for(benchmark: str, table: Table, path: Path) -> Table:
+    choices = {key: table[key] for key in _BY_BENCHMARK if isinstance(table.get(key), dict)}
+    for key, values in choices.items():
+        if benchmark not in values and _OTHER not in values:
+            raise InputError(f"{path} has no {key} for {benchmark}. It has them for {list(values)}.")
+    return table | {key: values.get(benchmark, values.get(_OTHER)) for key, values in choices.items()}
 
 
 def _merged(defaults: Table, own: Table) -> Table:

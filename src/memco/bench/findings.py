@@ -37,6 +37,15 @@ class Cell(Struct, frozen=True, kw_only=True):
     """The file that advice came from, for each seed. Empty without MemCo."""
     records: tuple[int, ...] = ()
     """How many global records were admitted, for each seed."""
+    can_be_lost: bool = False
+    """Whether a game can end lost before its budget does."""
+    full_score: float = 1
+    references: tuple[tuple[str, float], ...] = ()
+    """Trivial players, and the share of these games that each wins."""
+
+    @property
+    def reference_notes(self) -> list[str]:
+        return [f"For comparison, {name} wins {share:.2%} of these games." for name, share in self.references]
 
 
 class Outcome(NamedTuple):

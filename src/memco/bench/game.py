@@ -1,15 +1,39 @@
 """What the runner needs from an environment: exactly what an agent sees."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Protocol
+
+from memco.errors import MemcoError
+
+
+class Outage(MemcoError):
+    """A game's simulator or service cannot be used. The run stops, and nothing is scored as lost."""
 
 
 class Turn(NamedTuple):
     observation: str
-    actions: tuple[str, ...]
-    won: bool
+    actions: Sequence[str] | None = None
+    """None if the game lists none. An empty list is a dead end."""
+    won: bool = False
     score: float | None = None
     """How much of the task is done, where the benchmark measures that. It is for the results, and no agent sees it."""
+    lost: bool = False
+    """Whether the game has ended, and not in a win."""
+    reward: float | None = None
+    """What the game paid for this step. Memory sees it."""
+
+    @property
+    def is_over(self) -> bool:
+        return self.won or self.lost or (self.actions is not None and not self.actions)
+
+
+class Manual(NamedTuple):
+    """What every player is told of a game, whatever its memory."""
+
+    rules: str = "You are playing a text game. On each turn, reply with one command and nothing else."
+    task: str = "{opening}\nYour task is to: {goal}"
+    forms: tuple[str, ...] = ()
+    """The commands, with `{}` for each argument. They stand in for a list of actions that is missing or too long."""
 
 
 class Game(Protocol):

@@ -47,7 +47,7 @@ class Nonsense:
 
     def _disguised(self, turn: Turn) -> Turn:
         self._plain = turn
-        self._offered = dict(zip(map(self._language.encode, turn.actions), turn.actions, strict=True))
+        self._offered = {self._language.encode(action): action for action in turn.actions or ()}
         return Turn(self.encode(turn.observation), tuple(sorted(self._offered)), turn.won)
 
 

@@ -1,7 +1,7 @@
 """Plays trials: memory, a model, both or neither choose the actions."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from time import perf_counter
 from typing import NamedTuple
@@ -9,10 +9,12 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from memco.agent import Agent, Episode
+from memco.bench import forms
 from memco.bench.cases import Case
 from memco.bench.choices import Arm
-from memco.bench.game import Example, Game, Turn
+from memco.bench.game import Example, Game, Manual, Outage, Turn
 from memco.bench.model.chat import Chat
+from memco.bench.model.menu import Menu
 from memco.bench.model.react import AFTER_THOUGHT, THINK, React
 from memco.bench.model.replies import Move
 from memco.bench.splits import Task
@@ -25,7 +27,8 @@ class Assignment(NamedTuple):
     agent: str
     task: Task
     steps: int
-    example: Example | None = None
+    examples: Sequence[Example] = ()
+    manual: Manual = Manual()
     briefing: Briefing = Briefing()
 
 
@@ -50,7 +53,7 @@ class Player:
 
     def attempt(self, assignment: Assignment, memory: Agent | None = None) -> Trial:
         """The caller fills in the trial's split and conditions."""
-        agent, task, steps, example, briefing = assignment
+        agent, task, steps, examples, manual, briefing = assignment
         trial = Trial("", self._seed, agent, task.id, task.domain, "", False, steps, (), briefing=briefing)
         rng, log, chat = random.Random(f"{self._seed} {agent} {task.id}"), list[LoggedStep](), self._chat
         spent = chat.usage if chat else Usage()
@@ -60,11 +63,15 @@ class Player:
             trial = replace(trial, goal=game.goal, opening=turn.observation)
             with self.reading.running():
                 episode = memory.episode(game.goal, turn.observation, actions=turn.actions) if memory else None
-            model = React(chat, example, briefing.text, game.goal, turn.observation) if chat else None
-            while not turn.won and turn.actions and len(log) < steps:
-                turn = self._step(game, turn, episode, model, rng, log)
-            trial = replace(trial, won=turn.won, steps=len(log) if turn.won else steps, score=turn.score)
-        except (StoreError, ModelError):
+            model = React(chat, manual, examples, briefing.text, game.goal, turn.observation) if chat else None
+            scores = [turn.score]
+            while not turn.is_over and len(log) < steps:
+                turn = self._step(game, manual, turn, episode, model, rng, log)
+                scores.append(turn.score)
+            taken = len(log) if turn.won or turn.lost else steps
+            trial = replace(trial, won=turn.won, steps=taken, forfeited=0 if turn.won else steps - taken)
+            trial = replace(trial, score=turn.score, best_score=max((s for s in scores if s is not None), default=None))
+        except (StoreError, ModelError, Outage):
             raise  # says nothing about the task, and would spoil every other one
         except Exception as error:
             trial = replace(trial, crash=repr(error))
@@ -73,6 +80,7 @@ class Player:
     def _step(
         self,
         game: Game,
+        manual: Manual,
         turn: Turn,
         episode: Episode | None,
         model: React | None,
@@ -84,9 +92,9 @@ class Player:
             advice = episode.advise() if episode else Advice()
         asked = model is not None and not (advice.sure and self._case.arm == Arm.MEMORY_FIRST)
         if model and asked:
-            move = model.move(log, turn.actions, advice.text)
+            move = model.move(log, Menu.of(turn.actions, manual.forms, advice.action), advice.text)
         else:
-            move = Move(advice.action if isinstance(advice.action, str) else rng.choice(turn.actions))
+            move = Move(advice.action if isinstance(advice.action, str) else guess(game, turn, manual, rng))
         if move.is_thought:
             action, observation = THINK + move.text, AFTER_THOUGHT
         else:
@@ -94,10 +102,15 @@ class Player:
             action, observation = move.text, turn.observation
             with self.reading.running():
                 if episode:
-                    episode.step(action, observation, actions=turn.actions)
+                    episode.step(action, observation, actions=turn.actions, reward=turn.reward)
         said = (advice.confidence, _records_shown(advice), action == advice.action, asked, move.is_thought)
         log.append(LoggedStep(advice.text, advice.sure, action, observation, *said))
         return turn
+
+
+def guess(game: Game, turn: Turn, manual: Manual, rng: random.Random) -> str:
+    """An action at random."""
+    return rng.choice(turn.actions) if turn.actions else forms.at_random(manual.forms or [forms.SLOT], game.goal, rng)
 
 
 def _records_shown(advice: Advice) -> int:

@@ -9,6 +9,8 @@ from msgspec import Struct
 from memco.bench.trials import Trial
 from memco.support.advice import count_tokens
 
+CHARGED = "Charged steps count a lost game as its whole budget, so giving up early cannot lower them."
+
 
 class SeedResult(Struct, frozen=True):
     success: float
@@ -37,7 +39,11 @@ class Result(Struct, frozen=True):
     reply_tokens: float
     seeds: dict[int, SeedResult]
     score: float | None
-    """How much of a task was done, where the benchmark measures that."""
+    """How much of a task was done, where the benchmark measures that. A negative score counts as 0."""
+    best_score: float | None
+    """The same for each episode's highest score, which forgives a failure that came after it."""
+    charged_steps: float
+    """Steps, with the whole budget charged for every episode that was not won. Giving up early cannot lower it."""
 
 
 def summarise(trials: Sequence[Trial], experience: str) -> Result:
@@ -58,13 +64,19 @@ def summarise(trials: Sequence[Trial], experience: str) -> Result:
         calls=_mean([trial.usage.calls for trial in trials]),
         prompt_tokens=_mean([trial.usage.prompt_tokens for trial in trials]),
         reply_tokens=_mean([trial.usage.reply_tokens for trial in trials]),
-        score=_mean([trial.score or 0.0 for trial in trials]) if any(t.score is not None for t in trials) else None,
+        score=_mean_score([trial.score for trial in trials]),
+        best_score=_mean_score([trial.best_score for trial in trials]),
+        charged_steps=_mean([trial.charged_steps for trial in trials]),
         seeds={seed: _means([t for t in trials if t.seed == seed]) for seed in dict.fromkeys(t.seed for t in trials)},
     )
 
 
 def _means(trials: Sequence[Trial]) -> SeedResult:
     return SeedResult(_mean([trial.won for trial in trials]), _mean([trial.steps for trial in trials]))
+
+
+def _mean_score(scores: Sequence[float | None]) -> float | None:
+    return _mean([max(score or 0.0, 0.0) for score in scores]) if any(each is not None for each in scores) else None
 
 
 def _mean(values: Sequence[float]) -> float:

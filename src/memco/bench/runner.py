@@ -52,4 +52,7 @@ def _cell(batch: Batch, journal: Journal) -> Cell:
         source=batch.source,
         stores=tuple(stores),
         records=tuple(records),
+        can_be_lost=batch.split.can_be_lost,
+        full_score=batch.split.full_score,
+        references=tuple(batch.references.items()),
     )

@@ -1,15 +1,16 @@
 """What a benchmark offers the runner, and a case on one of its splits."""
 
 import random
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from memco.bench.cases import Case
 from memco.bench.choices import Source
-from memco.bench.game import Demonstrator, Example, Game
+from memco.bench.game import Demonstrator, Example, Game, Manual
 from memco.digests import digest
+from memco.errors import InputError
 from memco.reading import Reader
 
 MERGED = "_merged"
@@ -52,15 +53,40 @@ class Split:
     tasks: Sequence[Task]
     agents: Sequence[str]
     merged: bool = False
-    example: Callable[[Task, int], Example | None] = lambda task, seed: None
+    examples: Callable[[Task, int], Sequence[Example]] = lambda task, seed: ()
     """What a model is shown before a task, for a seed."""
     reader: Reader | None = None
     budgets: Mapping[str, int] = field(default_factory=dict)
     """The steps of each task that has a budget of its own, by its id."""
+    manual: Manual = field(default_factory=Manual)
+    can_be_lost: bool = False
+    """Whether a game can end lost before its budget does, so that few steps may be no merit."""
+    full_score: float = 1
+    references: Mapping[str, Collection[str]] = field(default_factory=dict)
+    """Trivial players to show beside the results, each with the ids of the tasks that it wins."""
 
     @property
     def label(self) -> str:
         return self.name + MERGED if self.merged else self.name
+
+
+_T = TypeVar("_T", bound=Task)
+
+
+def by_domain(tasks: Iterable[_T]) -> dict[str, list[_T]]:
+    pools: dict[str, list[_T]] = {}
+    for task in tasks:
+        pools.setdefault(task.domain, []).append(task)
+    return pools
+
+
+def shuffled(pools: Iterable[Sequence[_T]], seed: int) -> list[_T]:
+    """The order changes what a model knows as it plays each."""
+    return [task for pool in pools for task in random.Random(seed).sample(pool, len(pool))]
+
+
+def unknown_split(label: str, names: Sequence[str]) -> InputError:
+    return InputError(f"There is no split {label!r}. Choose from {', '.join(names)}, or add {MERGED}.")
 
 
 class Benchmark(Protocol):
@@ -98,6 +124,12 @@ class Batch:
     def source(self) -> str:
         """Names the memory that is written from the snapshot."""
         return digest([self.snapshot, self.case.conditions()]) if self.case.is_briefed else self.snapshot
+
+    @property
+    def references(self) -> dict[str, float]:
+        """The share of these games that each trivial player wins."""
+        ids = [task.id for _, task in self.pairings]
+        return {name: sum(id in won for id in ids) / len(ids) for name, won in self.split.references.items() if ids}
 
     def steps(self, task: Task) -> int:
         return self.split.budgets.get(task.id, self.case.steps)

@@ -21,7 +21,7 @@ _SEED = 0
 _DIGITS = 9  # means that agree this far are tied: 1 - 2/3 is not 1/3 in floating point
 _BINS = 10
 
-Measure = Literal["won", "steps"]
+Measure = Literal["won", "steps", "charged_steps"]
 Scores = Mapping[str, float]
 """A measure's mean for each task."""
 

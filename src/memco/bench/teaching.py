@@ -63,7 +63,7 @@ def watch(
     for _ in range(steps):
         action = demonstrator.act(turn)
         turn = game.step(action)
-        episode.step(action, turn.observation, actions=turn.actions)
-        if turn.won:
+        episode.step(action, turn.observation, actions=turn.actions, reward=turn.reward)
+        if turn.is_over:
             break
     return episode, turn.won

@@ -67,6 +67,14 @@ class Trial(Struct, frozen=True):
     usage: Usage = Usage()
     """The policy's calls. Those of memory are in its costs."""
     score: float | None = None
+    best_score: float | None = None
+    """The highest on the way."""
+    forfeited: int = 0
+    """What was left of the budget when the game ended lost."""
+
+    @property
+    def charged_steps(self) -> int:
+        return self.steps + self.forfeited
 
 
 Work = Literal["write", "read", "play"]

@@ -21,10 +21,15 @@ if TYPE_CHECKING:
     from memco.bench.splits import Benchmark
 
 _WORKERS = min(os.cpu_count() or 1, 8)  # beyond this, writers mostly wait for one another
+_DATA: dict[str, str] = {
+    BenchmarkName.PDDL: "domain.pddl and its problems, or a folder of such folders",
+    BenchmarkName.FEVER: "the claims and pages.jsonl",
+    BenchmarkName.SCIENCEWORLD: "partition.json",
+}
 
 
 def bench(
-    name: Annotated[BenchmarkName, typer.Argument(help="The benchmark.")],
+    name: Annotated[str, typer.Argument(help=f"{', '.join(BenchmarkName)}, or a .py file of your own.")],
     data: Annotated[Path | None, Option(help="Its folder. For ALFWorld: ALFWORLD_DATA, or else a download.")] = None,
     experiment: Annotated[str | None, Option(help="A TOML file of cases, or `paper`.")] = None,
     case: Annotated[list[str] | None, Option(help="Only this case or group of it. May be repeated.")] = None,
@@ -34,7 +39,7 @@ def bench(
     split: Annotated[list[str] | None, Option(help="Only this split. May be repeated.")] = None,
     games: Annotated[int | None, Option(min=1, help="Only a fixed sample of this many games of a split.")] = None,
     seeds: Annotated[str | None, Option(help="Seeds, with commas between them. Default: 41,42,43.")] = None,
-    steps: Annotated[int | None, Option(min=1, help="The step budget of a game. Default: 30.")] = None,
+    steps: Annotated[int | None, Option(min=1, help="The step budget of a game. Default: the paper's.")] = None,
     experience: Annotated[Source | None, Option(help="Learn from demonstrations, or the model's own games.")] = None,
     demonstrations: Annotated[int | None, Option(min=0, help="Train games for each agent. Default: 100.")] = None,
     constrain: Annotated[Constraint | None, Option(help="Hold the model's replies to the available actions.")] = None,
@@ -45,6 +50,8 @@ def bench(
     engine: Annotated[EngineName | None, Option(help="ALFWorld's engine for the test games. Default: fast.")] = None,
     wording: Annotated[WordingName | None, Option(help="ALFWorld 0.4.2's text (the default), or the old.")] = None,
     trace: Annotated[Path | None, Option(help="Recorded episodes for ALFWorld's split 'trace'.")] = None,
+    wikipedia: Annotated[str | None, Option(help="FEVER reads this wiki's api.php, not the offline pages.")] = None,
+    contact: Annotated[str | None, Option(help="Your email address or URL, which is sent to that wiki.")] = None,
     workers: Annotated[
         int, Option(min=1, show_default=False, help="Games at once. Default: one a core, up to 8.")
     ] = _WORKERS,
@@ -61,6 +68,8 @@ def bench(
     from memco.cli import display, outcomes
     from memco.memory import LEARNER
 
+    if name not in list(BenchmarkName) and not name.endswith(".py"):
+        raise InputError(f"There is no benchmark {name!r}. Choose from {', '.join(BenchmarkName)}, or name a .py file.")
     asking = _given(
         constrain=constrain, reply_tokens=reply_tokens, request=_request(request), timeout=timeout, retries=retries
     )
@@ -68,14 +77,19 @@ def bench(
     given |= _given(steps=steps, experience=experience, demonstrations=demonstrations, model=asking)
     if case and not experiment:
         raise InputError("--case picks from an experiment. Give --experiment too.")
-    plan = experiments.load(experiment, name, given, case or ()) if experiment else experiments.single(given)
-    benchmark = _benchmark(name, data, engine, wording, trace)
+    plan = experiments.load(experiment, name, given, case or ()) if experiment else experiments.single(name, given)
+    is_alfworld = name == BenchmarkName.ALFWORLD
+    if (engine or wording or trace) and not is_alfworld:
+        raise InputError("--engine, --wording and --trace are for ALFWorld only.")
+    if (wikipedia or contact) and not (wikipedia and name == BenchmarkName.FEVER):
+        raise InputError("--wikipedia and --contact go together, and are for FEVER only.")
+    benchmark = _alfworld(data, engine, wording, trace) if is_alfworld else _other(name, data, wikipedia, contact)
     batches = [Batch(each, split) for each in plan.cases for split in benchmark.splits(each)]
-    about = {"benchmark": name} | benchmark.inputs()
+    about = {"benchmark": Path(name).name} | benchmark.inputs()
     with _folder(out) as folder, display.progress() as report:
         journal = Journal(folder, about | {"learner": LEARNER, "release": version("memco-agents")}, cache)
         results = journal.finish(plan.title, runner.run(batches, journal, workers, report))
-    labels = {key: about[key] for key in ("benchmark", "engine", "wording") if key in about}
+    labels = {key: about[key] for key in ("benchmark", "engine", "wording", "pages") if key in about}
     if json:
         figures = outcomes.of_experiment(results) if experiment else outcomes.of_case(plan.cases[0], results)
         display.as_json(labels | figures)
@@ -87,24 +101,36 @@ def bench(
         display.say("The split 'trace' was left out, as no --trace file was given.")
 
 
-def _benchmark(
-    name: BenchmarkName, data: Path | None, engine: EngineName | None, wording: WordingName | None, trace: Path | None
+def _alfworld(
+    data: Path | None, engine: EngineName | None, wording: WordingName | None, trace: Path | None
 ) -> "Benchmark":
     from memco.bench.alfworld.benchmark import Alfworld, find_trace
     from memco.bench.alfworld.data import find_games
-    from memco.bench.pddl.benchmark import Pddl
     from memco.extras import require
 
-    if name == BenchmarkName.ALFWORLD:
-        if engine == EngineName.OFFICIAL:
-            require("alfworld", "The official engine")
-        text: Wording = "old" if wording == WordingName.OLD else "new"
-        return Alfworld(find_games(data), text, engine or EngineName.FAST, trace or find_trace(data))
-    if engine or wording or trace:
-        raise InputError("--engine, --wording and --trace are for ALFWorld only.")
+    if engine == EngineName.OFFICIAL:
+        require("alfworld", "The official engine")
+    text: Wording = "old" if wording == WordingName.OLD else "new"
+    return Alfworld(find_games(data), text, engine or EngineName.FAST, trace or find_trace(data))
+
+
+def _other(name: str, data: Path | None, wikipedia: str | None, contact: str | None) -> "Benchmark":
+    from memco.bench import environment
+    from memco.bench.fever.benchmark import Fever
+    from memco.bench.fever.mediawiki import Api
+    from memco.bench.fever.wikipedia import Wikipedia
+    from memco.bench.pddl.benchmark import Pddl
+    from memco.bench.scienceworld.benchmark import ScienceWorld
+
+    if name not in _DATA:
+        if data:
+            raise InputError("--data is not for an environment of your own, which names its own tasks.")
+        return environment.load(Path(name))
     if data is None:
-        raise InputError("Give --data: a folder that holds domain.pddl and its problems, or a folder of such folders.")
-    return Pddl(data)
+        raise InputError(f"Give --data: a folder that holds {_DATA[name]}.")
+    if name == BenchmarkName.FEVER:
+        return Fever(data, None if wikipedia is None else Wikipedia(Api(wikipedia, contact or "")))
+    return Pddl(data) if name == BenchmarkName.PDDL else ScienceWorld(data)
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from recording import sql
 from memco.bench.choices import Constraint
 from memco.bench.model.cache import Reply, ReplyCache
 from memco.bench.model.chat import Chat
+from memco.bench.model.menu import Menu
 from memco.bench.model.options import ModelOptions
 from memco.bench.trials import Usage
 from memco.errors import ModelError, StoreError
@@ -55,7 +56,7 @@ def test_a_cached_reply_counts_for_what_it_first_took(chat, server):
 )
 def test_only_what_could_change_a_reply_is_asked_again(chat, server, one, other, requests):
     for options in (one, other):
-        chat(**options).reply(HELLO, ["look"])
+        chat(**options).reply(HELLO, Menu(["look"]))
     assert len(server.requests) == requests
 
 
@@ -83,7 +84,7 @@ def test_reasoning_is_dropped(chat, server, text, answer):
 
 
 def test_a_grammar_escapes_its_actions(chat, server):
-    chat(constrain=Constraint.GRAMMAR).reply(HELLO, ['say "é"', "a\\b"])
+    chat(constrain=Constraint.GRAMMAR).reply(HELLO, Menu(['say "é"', "a\\b"]))
     assert server.requests[0]["grammar"] == 'root ::= "say \\"é\\"" | "a\\\\b"'
 
 

@@ -7,7 +7,9 @@ from bench.runs import BRIEF, play
 from conftest import unavailable
 
 from memco.bench.choices import Constraint
+from memco.bench.game import Manual
 from memco.bench.model.chat import Chat
+from memco.bench.model.menu import Menu
 from memco.bench.model.options import ModelOptions
 from memco.bench.model.react import React
 from memco.bench.trials import LoggedStep
@@ -45,7 +47,10 @@ def test_a_game_is_played_and_replayed(tmp_path, monkeypatch, constraint):
 def test_a_history_that_overflows_the_context_is_shortened(path):
     chat = Chat(MODEL, ModelOptions(constrain=Constraint.GRAMMAR), path, 0)
     log = [LoggedStep("", False, "look", "You see a wall. " * count) for count in (CONTEXT, CONTEXT, 1, 1)]
-    assert React(chat, None, "", "leave.", "You see a door.").move(log, ["open door"], "").text == "open door"
+    assert (
+        React(chat, Manual(), (), "", "leave.", "You see a door.").move(log, Menu(["open door"]), "").text
+        == "open door"
+    )
     assert (chat.usage.calls, chat.usage.prompt_tokens < 200) == (1, True)
 
 
@@ -53,7 +58,7 @@ def test_a_held_reply_is_not_cut_short_by_a_context_that_is_nearly_full(path):
     chat, action = Chat(MODEL, ModelOptions(constrain=Constraint.GRAMMAR), path, 0), "count 1 2 3 4 5 6 7 8 9"
 
     def reply(words):
-        return chat.reply([{"role": "user", "content": "a" + " a" * words}], [action])
+        return chat.reply([{"role": "user", "content": "a" + " a" * words}], Menu([action]))
 
     assert reply(0) == action
     assert reply(CONTEXT - chat.usage.prompt_tokens - 5) is None

@@ -29,7 +29,7 @@ def test_the_opening_text(game):
 
 
 def test_a_plan_wins_and_reset_starts_again(game):
-    assert [game.step(action)[2:] for action in PLAN] == [(False, 0.5), (False, 0.5), (True, 1.0)]
+    assert [(turn.won, turn.score) for turn in map(game.step, PLAN)] == [(False, 0.5), (False, 0.5), (True, 1.0)]
     assert game.reset() == START
 
 

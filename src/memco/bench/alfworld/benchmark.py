@@ -17,7 +17,7 @@ from memco.bench.alfworld.wording import PHRASINGS, Wording
 from memco.bench.cases import Case
 from memco.bench.choices import EngineName
 from memco.bench.game import Example
-from memco.bench.splits import MERGED, Experience, Split, Task
+from memco.bench.splits import MERGED, Experience, Split, Task, unknown_split
 from memco.errors import InputError
 from memco.files import read_lines
 
@@ -84,14 +84,14 @@ class Alfworld:
             case "empty":
                 experience, tasks = Experience("empty", "none", lambda _: []), self._tasks(self._games("valid_unseen"))
             case _:
-                raise InputError(f"There is no split {label!r}. Choose from {', '.join(NAMES)}, or add {MERGED}.")
+                raise unknown_split(label, NAMES)
 
-        def example(task: Task, seed: int) -> Example:
+        def examples(task: Task, seed: int) -> list[Example]:
             """The seed draws the nonsense words. Otherwise there is one example a type, so seeds share replies."""
             like = tasks[0]
-            return self._example(task_type(task.id), like.wording, like.nonsense, seed if like.nonsense else 0)
+            return [self._example(task_type(task.id), like.wording, like.nonsense, seed if like.nonsense else 0)]
 
-        return Split(name, experience, tasks, ROOMS, merged=label != name, example=example)
+        return Split(name, experience, tasks, ROOMS, merged=label != name, examples=examples)
 
     def _worked_example(self, kind: str, wording: Wording, nonsense: bool, seed: int) -> Example:
         train = [replace(game, wording=wording, nonsense=nonsense) for game in self._tasks(self._games("train"))]

@@ -58,7 +58,7 @@ class RandomSearcher:
             target = target or self._nearest(objective.target)
             yield from self._reach(target)
             commands = [phrasing.put.format(o=thing, r=target) for phrasing in PHRASINGS.values()]
-            yield next((command for command in commands if command in self._turn.actions), commands[0])
+            yield next((command for command in commands if self._offers(command)), commands[0])
             delivered.append(thing)
 
     def _fetch(self, kind: str, done: list[str]) -> Generator[str, None, str | None]:
@@ -92,7 +92,7 @@ class RandomSearcher:
 
     def _reach(self, place: str) -> _Script:
         yield from self._go(place)
-        if f"open {place}" in self._turn.actions:
+        if self._offers(f"open {place}"):
             yield f"open {place}"
 
     def _go(self, place: str) -> _Script:
@@ -100,7 +100,10 @@ class RandomSearcher:
             yield f"go to {place}"
 
     def _is_at(self, place: str) -> bool:
-        return f"go to {place}" not in self._turn.actions
+        return not self._offers(f"go to {place}")
+
+    def _offers(self, command: str) -> bool:
+        return command in (self._turn.actions or ())
 
     def _nearest(self, kind: str) -> str:
         """A receptacle of this kind: one within reach if there is one, else a random one."""

@@ -6,10 +6,8 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any, Literal, TypedDict
 
-import msgspec
-
-from memco.bench.choices import Constraint
 from memco.bench.model.cache import Reply, ReplyCache
+from memco.bench.model.menu import Menu
 from memco.bench.model.options import ModelOptions
 from memco.bench.trials import Usage
 from memco.digests import digest
@@ -35,7 +33,7 @@ class Chat:
         self._waited = 0.0
         self._refused: dict[str, Reply] = {}
 
-    def reply(self, messages: Sequence[Message], choices: Sequence[str] = ()) -> str | None:
+    def reply(self, messages: Sequence[Message], menu: Menu | None = None) -> str | None:
         """The answer without its reasoning, or None if the messages are too long for the model."""
         started = perf_counter()
         request = {
@@ -43,7 +41,7 @@ class Chat:
             "messages": messages,
             "temperature": 0,
             "max_completion_tokens": self.options.reply_tokens,
-            **(_held_to(choices, self.options.constrain) if choices else {}),
+            **(menu.held(self.options.constrain) if menu else {}),
             **self.options.request,
         }
         request = {field: value for field, value in request.items() if value is not None}
@@ -86,20 +84,3 @@ class Chat:
             f"The context of {self.model} is too small for the shortest prompt and a reply of "
             f"{self.options.reply_tokens} tokens. Give the server more, or lower --reply-tokens."
         )
-
-
-def _held_to(choices: Sequence[str], constraint: Constraint) -> dict[str, Any]:
-    match constraint:
-        case Constraint.GRAMMAR:
-            # GBNF's strings take JSON's escapes.
-            return {"grammar": "root ::= " + " | ".join(msgspec.json.encode(each).decode() for each in choices)}
-        case Constraint.SCHEMA:
-            schema = {
-                "type": "object",
-                "properties": {"action": {"type": "string", "enum": list(choices)}},
-                "required": ["action"],
-                "additionalProperties": False,
-            }
-            named = {"name": "action", "strict": True, "schema": schema}
-            return {"response_format": {"type": "json_schema", "json_schema": named}}
-    return {}

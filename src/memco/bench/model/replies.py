@@ -5,6 +5,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from memco.bench.forms import spelled
+
 _JSON_ACTION = re.compile(r'"action"\s*:\s*("(?:[^"\\]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*")')
 _TAGGED_ACTION = re.compile(r"<action>([^<]*)", re.IGNORECASE)
 _ACTION_AFTER_SENTENCE = re.compile(r"(?<=[.!?]) +(?=\**Action\b[ \d*]*:)")
@@ -21,8 +23,8 @@ class Move(NamedTuple):
     is_thought: bool = False
 
 
-def parse(reply: str, actions: Sequence[str]) -> Move | None:
-    """A line marked as the action, else an available action, else the first line. None if there is no line.
+def parse(reply: str, actions: Sequence[str], forms: Sequence[str] = ()) -> Move | None:
+    """A line marked as the action, else one that is on offer or has a known form, else the first. None if empty.
 
     Spelling and decoration are forgiven, but the choice is never mended: an action that is not on offer stands.
     """
@@ -36,6 +38,7 @@ def parse(reply: str, actions: Sequence[str]) -> Move | None:
     reply = _ACTION_AFTER_SENTENCE.sub("\n", reply)
     lines = [_split(line, offered) for line in reply.splitlines() if not _FENCE.fullmatch(line)]
     lines = [(label, text) for label, text in lines if text]
+    offered = {_plain(text): known for _, text in lines if (known := spelled(text, forms))} | offered
     marked = [text for label, text in lines if label in _ACTIONS]
     listed = [text for label, text in lines if label not in _THOUGHTS and _plain(text) in offered]
     if chosen := marked or listed:

@@ -1,14 +1,14 @@
 """The splits of `memco bench pddl`. Each domain has an agent."""
 
-import random
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from memco.bench.cases import Case
 from memco.bench.game import Example, ExampleStep
 from memco.bench.pddl.data import Problem, list_problems
-from memco.bench.splits import MERGED, Experience, Split, Task
+from memco.bench.splits import MERGED, Experience, Split, Task, shuffled, unknown_split
 from memco.errors import InputError
 from memco.reading import FactsReader
 
@@ -41,27 +41,25 @@ class Pddl:
                 train, tasks = ([each for each in self._problems if each.index % 2 == odd] for odd in (0, 1))
                 budgets, overlap = {each.id: _SLACK * len(each.plan) for each in tasks if each.plan}, "other problems"
             case _:
-                raise InputError(f"There is no split {label!r}. Choose from {', '.join(NAMES)}, or add {MERGED}.")
+                raise unknown_split(label, NAMES)
         if not tasks:
             raise InputError("The split 'heldout' needs a domain with at least two problems.")
         pools = [[each for each in train if each.domain == domain][: case.demonstrations] for domain in self._domains]
         sources = sorted({"plans" if problem.plan else "random walks" for pool in pools for problem in pool})
 
-        def lessons(seed: int) -> list[Problem]:
-            return [problem for pool in pools for problem in random.Random(seed).sample(pool, len(pool))]
+        def examples(task: Task, seed: int) -> list[Example]:
+            return _examples([each for each in train if each.domain == task.domain and each.id != task.id])
 
-        def example(task: Task, seed: int) -> Example | None:
-            return _example([each for each in train if each.domain == task.domain and each.id != task.id])
-
-        experience = Experience(name, f"{' or '.join(sources)}, {overlap}", lessons)
-        return Split(name, experience, tasks, self._domains, label != name, example, FactsReader(), budgets)
+        experience = Experience(name, f"{' or '.join(sources)}, {overlap}", partial(shuffled, pools))
+        return Split(name, experience, tasks, self._domains, label != name, examples, FactsReader(), budgets)
 
 
-def _example(problems: Sequence[Problem]) -> Example | None:
+def _examples(problems: Sequence[Problem]) -> list[Example]:
     """The shortest plan, played."""
     if not (planned := [(problem.plan, problem) for problem in problems if problem.plan]):
-        return None
+        return []
     plan, problem = min(planned, key=lambda each: len(each[0]))
     game = problem.game(0)
     opening = game.reset().observation
-    return Example(game.goal, opening, tuple(ExampleStep("", action, game.step(action).observation) for action in plan))
+    steps = tuple(ExampleStep("", action, game.step(action).observation) for action in plan)
+    return [Example(game.goal, opening, steps)]

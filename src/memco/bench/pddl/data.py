@@ -48,7 +48,7 @@ class _Wanderer:
         self._rng, self._tried = rng, Counter[str]()
 
     def act(self, turn: Turn) -> str:
-        shuffled = self._rng.sample(turn.actions, len(turn.actions))
+        shuffled = self._rng.sample(turn.actions or (), len(turn.actions or ()))
         action = min(shuffled, key=lambda each: self._tried[each.partition(" ")[0]], default="")
         self._tried[action.partition(" ")[0]] += 1
         return action
@@ -145,7 +145,7 @@ def _check_plan(problem: Problem, plan: tuple[str, ...], place: str) -> None:
     game = problem.game(0)
     turn = game.reset()
     for number, action in enumerate(plan, 1):
-        if action not in turn.actions:
+        if action not in (turn.actions or ()):
             raise InputError(f"{place}: step {number} of the plan for {problem.id}, {action}, is not applicable.")
         turn = game.step(action)
     if not turn.won:

@@ -33,6 +33,8 @@ class Row(NamedTuple):
     result: Result
     won: Estimate
     steps: Estimate
+    charged_steps: Estimate | None = None
+    """Only where a game can end lost before its budget."""
 
     @property
     def cell(self) -> Cell:
@@ -72,12 +74,12 @@ def _identity(cell: Cell) -> Hashable:
 
 def _comparison(outcomes: Sequence[Outcome]) -> Comparison:
     cells = [outcome.cell for outcome in outcomes]
-    measures: tuple[Measure, ...] = "won", "steps"
+    measures: tuple[Measure, ...] = ("won", "steps", "charged_steps") if cells[0].can_be_lost else ("won", "steps")
     scores = {measure: [statistics.by_task(each.trials, measure) for each in outcomes] for measure in measures}
-    won, steps = (_estimates(outcomes, scores[measure], measure) for measure in measures)
+    columns = [_estimates(outcomes, scores[measure], measure) for measure in measures]
     rows = [
         Row(_label(each.cell, cells), each, summarise(each.trials, each.cell.experience), *estimates)
-        for each, *estimates in zip(outcomes, won, steps, strict=True)
+        for each, *estimates in zip(outcomes, *columns, strict=True)
     ]
     tests = {measure: test for measure in measures if (test := statistics.friedman(scores[measure]))}
     return Comparison(cells[0].benchmark, cells[0].group or _UNGROUPED, cells[0].split, rows, tests)

@@ -18,6 +18,7 @@ class Published(Struct, frozen=True, forbid_unknown_fields=True):
     case: str
     won: float
     steps: float | None = None
+    score: float | None = None
     records: int | None = None
     backbone: str = ""
     budget: int | None = None
@@ -32,6 +33,7 @@ class Benchmark(Struct, frozen=True, forbid_unknown_fields=True):
     ablation_backbone: str = ""
     ablations: dict[str, list[Published]] = {}
     budgets: dict[str, list[Published]] = {}
+    notes: list[str] = []
 
 
 class _Line(NamedTuple):
@@ -42,6 +44,7 @@ class _Line(NamedTuple):
     budget: int
     won: float
     steps: float | None
+    score: float | None
 
 
 def published() -> dict[str, Benchmark]:
@@ -70,7 +73,8 @@ def _blocks(paper: Benchmark, split: str, ours: Sequence[Row]) -> Iterator[Block
     variants = {each.case for each in paper.ablations.get(games, [])} - {each.case for each in paper.main[games]}
     main = [row for row in ours if row.cell.case not in variants and not row.cell.is_ablation]
     main = [row for row in main if row.cell.steps == paper.budget] or main
-    yield Block(f"Main results on {where}", _one_list(paper, paper.main[games], main))
+    notes = [*paper.notes, *dict.fromkeys(note for row in main for note in row.cell.reference_notes)]
+    yield Block(f"Main results on {where}", _one_list(paper, paper.main[games], main), notes)
     shown = {row.cell for row in main}
     note = [f"The paper's columns: policy {paper.ablation_backbone}; experience: {paper.experience}."]
     for name, pairs in ("Ablations", ablations), ("Step budgets", budgets):
@@ -94,7 +98,7 @@ def _one_list(paper: Benchmark, figures: Sequence[Published], ours: Sequence[Row
     lines = [_our_line(row) for row in ours]
     for each in figures:
         setting = Entry("paper"), each.case, each.backbone, paper.experience
-        lines.append(_Line(*setting, paper.budget, each.won, each.steps))
+        lines.append(_Line(*setting, paper.budget, each.won, each.steps, each.score))
     return table(
         lines,
         {heading: attrgetter(heading) for heading in ("source", "case", "policy", "experience")},
@@ -102,6 +106,7 @@ def _one_list(paper: Benchmark, figures: Sequence[Published], ours: Sequence[Row
             "budget": lambda line: str(line.budget),
             "won, %": lambda line: _figure(line.won),
             "steps": lambda line: _figure(line.steps),
+            "score": lambda line: _figure(line.score),
         },
     )
 
@@ -110,7 +115,8 @@ def _our_line(row: Row) -> _Line:
     arm = () if row.cell.arm == row.cell.case else (row.cell.arm,)
     games = counted(len({trial.task for trial in row.outcome.trials}), "game")
     setting = Entry("this run", (games,), strong=True), Entry(row.cell.case, arm), row.cell.policy
-    return _Line(*setting, row.cell.experience, row.cell.steps, row.result.success * 100, row.result.steps)
+    figures = row.result.success * 100, row.result.steps, row.result.score
+    return _Line(*setting, row.cell.experience, row.cell.steps, *figures)
 
 
 def _side_by_side(paper: Benchmark, pairs: Sequence[tuple[Row, Published]]) -> Table:

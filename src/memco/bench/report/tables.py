@@ -5,6 +5,7 @@ from statistics import fmean
 
 from memco.bench.report.comparisons import Comparison, Estimate, Row
 from memco.bench.report.content import Entry, Table, counted, table
+from memco.bench.results import CHARGED
 from memco.bench.statistics import LEVEL, Calibration
 from memco.bench.trials import Usage, Work
 
@@ -31,9 +32,11 @@ def results(comparison: Comparison) -> Table:
             "episodes": lambda row: Entry(f"{row.result.episodes:,}", (counted(row.won.tasks, "task"),)),
             "won, %": lambda row: _estimate(row.won, _PERCENT),
             "steps": lambda row: _estimate(row.steps, 1),
-            "score": lambda row: "" if row.result.score is None else f"{row.result.score:.3f}",
+            "charged steps": lambda row: _estimate(row.charged_steps, 1) if row.charged_steps else "",
+            "score": _score,
             "Δ won, points": lambda row: _difference(row.won, _PERCENT),
             "Δ steps": lambda row: _difference(row.steps, 1),
+            "Δ charged steps": lambda row: _difference(row.charged_steps, 1) if row.charged_steps else "",
             "global records": records,
             "entries a decision": lambda row: f"{row.result.entries:.2f}",
             "advice tokens": lambda row: f"{row.result.advice_tokens:.0f}",
@@ -47,9 +50,12 @@ def result_notes(comparison: Comparison) -> list[str]:
     notes = [f"Seed{'s' if len(seeds) > 1 else ''} {', '.join(map(str, seeds))}."]
     if len(comparison.rows) > 1:
         notes.append(f"Δ is the difference from the first row, {comparison.rows[0].label}.")
+    if comparison.rows[0].charged_steps:
+        notes.append(CHARGED)
+    notes += dict.fromkeys(note for row in comparison.rows for note in row.cell.reference_notes)
     for measure, test in comparison.friedman.items():
         notes.append(
-            f"Friedman on {measure}: χ²({len(comparison.rows) - 1}) = {test.statistic:.2f}, "
+            f"Friedman on {measure.replace('_', ' ')}: χ²({len(comparison.rows) - 1}) = {test.statistic:.2f}, "
             f"p ≈ {_p(test.p)}, {counted(test.tasks, 'task')}."
         )
     return notes
@@ -84,6 +90,13 @@ def costs(rows: Sequence[Row]) -> Table:
             "a read": lambda row: _cost(row, "read"),
         },
     )
+
+
+def _score(row: Row) -> Entry:
+    score, best, digits = row.result.score, row.result.best_score, 3 if row.cell.full_score == 1 else 2
+    if score is None:
+        return Entry()
+    return Entry(f"{score:.{digits}f}", (f"{best or 0:.{digits}f} at best",) if row.cell.can_be_lost else ())
 
 
 def _estimate(estimate: Estimate, scale: int) -> Entry:

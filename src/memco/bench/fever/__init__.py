@@ -1,0 +1,1 @@
+"""FEVER: check a claim against Wikipedia, with Search, Lookup and Finish."""
