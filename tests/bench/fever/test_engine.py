@@ -64,6 +64,11 @@ def test_nothing_before_finish_depends_on_the_label(corpus, actions):
     assert len({(game.goal, game.reset(), *map(game.step, actions)) for game in games}) == 1
 
 
+def test_an_apostrophe_may_be_curly(tmp_path):
+    path = write_lines(tmp_path / "a.jsonl", [{"title": "O\u2019Quell", "sentences": ["One."]}])
+    assert Corpus.open(path).page("O'Quell").sentences == ["One."]
+
+
 def test_lines_of_one_title_make_one_page_and_an_empty_file_is_refused(tmp_path):
     lines = [{"title": "A", "sentences": ["One.", ""]}, {"title": "A", "sentences": ["Two."]}]
     assert Corpus.open(write_lines(tmp_path / "a.jsonl", lines)).page("A").sentences == ["One.", "Two."]

@@ -37,7 +37,7 @@ class Corpus(NamedTuple):
 
     def page(self, title: str) -> Page | None:
         index, title = _index(self), _tidy(title)
-        return index.pages.get(title) or index.caseless.get(title.casefold())
+        return index.pages.get(title) or index.by_key.get(_key(title))
 
     def similar(self, words: str) -> list[str]:
         return _index(self).search(words)
@@ -51,7 +51,7 @@ class _Index:
         self.pages = {title: Page(title, each) for title, each in sentences.items() if each}
         if not self.pages:
             raise InputError(f"{path} holds no pages.")
-        self.caseless = {title.casefold(): page for title, page in reversed(self.pages.items())}
+        self.by_key = {_key(title): page for title, page in reversed(self.pages.items())}
         self._db = sqlite3.connect(":memory:", check_same_thread=False)
         weakref.finalize(self, self._db.close)
         self._db.execute("CREATE VIRTUAL TABLE pages USING fts5(title, text)")
@@ -68,6 +68,10 @@ class _Index:
 @lru_cache(1)
 def _index(corpus: Corpus) -> _Index:
     return _Index(corpus.path)
+
+
+def _key(title: str) -> str:
+    return title.casefold().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
 
 
 def _tidy(title: str) -> str:

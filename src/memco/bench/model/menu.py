@@ -10,7 +10,9 @@ from memco.bench.choices import Constraint
 from memco.bench.forms import SLOT, arguments_in, spelled
 
 _LONGEST_LIST = 100  # actions; about 700 tokens, beyond which the forms and the names say the same in fewer
-_FREE_TEXT = r"[^\[\]\n]{1,100}"  # reads alike in GBNF and as a regex; the bound stops a model that rambles
+# It reads alike in GBNF and as a regex. The bound stops a model that rambles, and llama.cpp would put a quote or a
+# backslash into JSON unescaped.
+_FREE_TEXT = r'[^\[\]\n"\\]{1,100}'
 _SPECIAL = re.compile(r"[\\^$.|?*+()\[\]{}]")  # re.escape would also escape spaces, which JSON Schema's regexes refuse
 
 

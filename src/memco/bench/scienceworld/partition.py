@@ -43,7 +43,7 @@ class _Entry(msgspec.Struct):
 def read_partition(path: Path) -> tuple[list[Variation], list[Variation]]:
     """The train variations and the test variations."""
     try:
-        entries = msgspec.json.decode(read_text(path), type=list[_Entry])
+        entries = msgspec.json.decode(read_text(path), type=list[_Entry], strict=False)
     except msgspec.DecodeError as error:
         raise InputError(f"{path}: {error}.") from error
     _check(entries, path)
