@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 
 SLOT = "{}"
+_WORD = re.compile(r"\w+")
 _LONGEST_GUESS = 3  # words; few names have more
 
 
@@ -24,9 +25,15 @@ def arguments_in(commands: Iterable[str], forms: Sequence[str]) -> list[str]:
     return sorted(found)
 
 
+def named_in(text: str, forms: Sequence[str]) -> list[str]:
+    """The forms whose first word is in the text."""
+    words = set(_WORD.findall(text))
+    return [form for form in forms if words.intersection(_WORD.findall(form)[:1])]
+
+
 def at_random(forms: Sequence[str], goal: str, rng: random.Random) -> str:
     """Any form, with a few neighbouring words of the goal in each slot."""
-    form, words = rng.choice(forms), re.findall(r"\w+", goal) or [""]
+    form, words = rng.choice(forms), _WORD.findall(goal) or [""]
     starts = [rng.randrange(len(words)) for _ in range(form.count(SLOT))]
     return _filled(form, [" ".join(words[start : start + rng.randint(1, _LONGEST_GUESS)]) for start in starts])
 

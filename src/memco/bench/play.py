@@ -94,7 +94,9 @@ class Player:
         if model and asked:
             move = model.move(log, Menu.of(turn.actions, manual.forms, advice.action), advice.text)
         else:
-            move = Move(advice.action if isinstance(advice.action, str) else guess(game, turn, manual, rng))
+            move = Move(
+                advice.action if isinstance(advice.action, str) else guess(game, turn, manual, rng, advice.text)
+            )
         if move.is_thought:
             action, observation = THINK + move.text, AFTER_THOUGHT
         else:
@@ -108,9 +110,12 @@ class Player:
         return turn
 
 
-def guess(game: Game, turn: Turn, manual: Manual, rng: random.Random) -> str:
-    """An action at random."""
-    return rng.choice(turn.actions) if turn.actions else forms.at_random(manual.forms or [forms.SLOT], game.goal, rng)
+def guess(game: Game, turn: Turn, manual: Manual, rng: random.Random, advice: str = "") -> str:
+    """An action at random. Advice that leaves an argument open still names the command, in its last line."""
+    if turn.actions:
+        return rng.choice(turn.actions)
+    advised = forms.named_in(advice.rpartition("\n")[2], manual.forms)
+    return forms.at_random(advised or manual.forms or [forms.SLOT], game.goal, rng)
 
 
 def _records_shown(advice: Advice) -> int:

@@ -59,6 +59,14 @@ def test_labels_reach_memory_only_as_won_or_lost(tmp_path):
     assert len(true) == len(TRAIN) and true == seen("false", [(topic, claim, "REFUTES") for topic, claim, _ in TRAIN])
 
 
+def test_memory_searches_for_the_claims_subject_and_leaves_the_answer_open(shared_data, tmp_path):
+    bench(shared_data / "fever", "--split", "dev", "--out", tmp_path)
+    logs = [json.loads(line)["log"] for line in (tmp_path / "episodes.jsonl").read_bytes().splitlines()]
+    assert sum(not log[0]["observation"].startswith("Could not") for log in logs) > len(logs) / 2
+    told = [step for log in logs for step in log if "Finish[" in step["advice"]]
+    assert told and all(step["action"].startswith("Finish[") and not step["sure"] for step in told)
+
+
 def test_random_play_fills_arguments_from_the_claim(data, tmp_path):
     bench(data, "--policy", "random", "--out", tmp_path / "run")
     trials = [json.loads(line) for line in (tmp_path / "run" / "episodes.jsonl").read_bytes().splitlines()]

@@ -12,6 +12,7 @@ from memco.bench.fever.engine import MANUAL, SUPPORTS
 from memco.bench.fever.pages import Encyclopedia
 from memco.bench.game import Example
 from memco.bench.splits import MERGED, Experience, Split, Task, by_domain, shuffled, unknown_split
+from memco.reading import CallReader
 
 NAMES = ("paper", "dev")
 _DEV = 0.3  # of each agent's train claims; with the paper's, as many as its test has
@@ -45,6 +46,7 @@ class Fever:
             list(by_domain([*train, *tasks])),
             merged=label != name,
             examples=self._examples,
+            reader=CallReader(),
             manual=MANUAL,
             can_be_lost=True,
             references={f"always {SUPPORTS}": _supported(tasks)},
