@@ -26,6 +26,11 @@ class Kind(StrEnum):
     REFLECTION = "reflection"
 
 
+class Format(StrEnum):
+    JSONL = "jsonl"
+    MARKDOWN = "markdown"
+
+
 def records(
     store: Store = DEFAULT_STORE,
     agent: Annotated[str | None, typer.Option(help="List this agent's local records.")] = None,
@@ -98,11 +103,19 @@ def export(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="A new file, in place of standard output.")
     ] = None,
+    format: Annotated[Format, typer.Option(help="Episodes, or global memory as a playbook.")] = Format.JSONL,
 ) -> None:
-    """Write every episode as JSON Lines, which `memco import` reads back without loss."""
+    """Write every episode as JSON Lines, which `memco import` reads back without loss, or write a playbook."""
+    from memco.cli import playbook
+
+    if format == Format.MARKDOWN and agent is not None:
+        raise InputError("A playbook holds global memory only. `memco records --agent` lists an agent's own.")
     with memco.open(store, frozen=True) as team:
         _require_agent(team, store, agent)
-        lines = (msgspec.json.encode(episode) + b"\n" for episode in team.episodes(agent))
+        if format == Format.MARKDOWN:
+            lines = (line.encode() for line in playbook.lines(team.records()))
+        else:
+            lines = (msgspec.json.encode(episode) + b"\n" for episode in team.episodes(agent))
         if output is None:
             for line in lines:
                 typer.echo(line, nl=False)
