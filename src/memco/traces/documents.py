@@ -13,9 +13,11 @@ from memco.traces.values import Object
 
 LISTS = ("data", "runs", "results", "traces", "conversations", "records")
 """The fields in which a document may list its records."""
-_NOT_FINITE = re.compile(r"NaN|-?Infinity")
-_STRING_OR_NOT_FINITE = re.compile(rf'("(?:[^"\\]|\\.)*+"?)|{_NOT_FINITE.pattern}', re.DOTALL)
-_UNFINISHED = frozenset("\\-NaInfity")  # a chunk must not end inside an escape or one of those words
+_ENDLESS = re.compile(r"[0-9]{640}")  # Python may refuse to read a whole number this long, and ijson then crashes
+_STRING_OR_NOT_FINITE = re.compile(
+    r'("(?:[^"\\]++|\\.)*+"?)|NaN|-?Infinity|(?<![0-9.])-?[0-9]{640}[0-9.eE+-]*', re.DOTALL
+)
+_UNFINISHED = frozenset("\\-NaInfity.0123456789")  # a chunk must not end inside an escape, a number or those words
 
 Events = Iterator[tuple[str, Any]]
 IsRecord = Callable[[Any], bool]
@@ -108,15 +110,18 @@ class _Standard:
     """A file with null for the NaN and Infinity that Python writes, at which the parser would stop for good."""
 
     def __init__(self, file: TextIO) -> None:
-        self._file, self._in_string = file, False
+        self._file, self._in_string, self._stretch = file, False, 0
 
     def read(self, size: int) -> bytes:
-        pieces = [self._file.read(size)]
+        pieces = [self._file.read(size + self._stretch)]
         while pieces[-1][-1:] in _UNFINISHED:
             pieces.append(self._file.read(1))
         opening = '"' * self._in_string
         text = opening + "".join(pieces)
-        self._in_string = text.replace("\\\\", "").replace('\\"', "").count('"') % 2 == 1
-        if "NaN" in text or "Infinity" in text:
+        quotes = text.replace("\\\\", "").replace('\\"', "").count('"')
+        self._in_string = quotes % 2 == 1
+        # The parser goes over an unfinished string again with each chunk, so chunks double until it ends.
+        self._stretch = len(text) * 2 if opening and quotes == 1 else 0
+        if "NaN" in text or "Infinity" in text or _ENDLESS.search(text):
             text = _STRING_OR_NOT_FINITE.sub(lambda match: match[1] or "null", text)
         return text.removeprefix(opening).encode(errors="surrogateescape")

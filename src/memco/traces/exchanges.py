@@ -3,20 +3,23 @@
 import sqlite3
 from collections.abc import Iterator
 from functools import reduce
+from itertools import dropwhile
 
 from msgspec import json, structs
 
 from memco.digests import digest
 from memco.errors import InputError
 from memco.traces.runs import ID_BYTES, Conversation, Report, reporting
-from memco.traces.turns import Turn, history
+from memco.traces.turns import Turn, by_model, history
 
 # Several runs may begin alike, so each later call accounts for one of the calls that it could follow.
+# A request with no response is no run of its own if another record shows the answer to it.
 _LAST_CALLS = """
 SELECT id FROM (SELECT rowid AS place, id, key, name, row_number() OVER (PARTITION BY key ORDER BY rowid) AS nth
                 FROM exchanges) AS this
 WHERE nth > (SELECT count(*) FROM exchanges WHERE repeats = this.key)
   AND NOT EXISTS (SELECT 1 FROM exchanges WHERE follows = this.name)
+  AND NOT EXISTS (SELECT 1 FROM exchanges WHERE answers = this.key AND rowid != this.place)
 ORDER BY place
 """
 _decoder = json.Decoder(Conversation)
@@ -25,16 +28,19 @@ _decoder = json.Decoder(Conversation)
 class Exchanges:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
-        database.execute("CREATE TABLE exchanges (id PRIMARY KEY, key, repeats, name, follows, body)")
-        for column in ("key", "repeats", "name", "follows"):
+        database.execute("CREATE TABLE exchanges (id PRIMARY KEY, key, repeats, answers, name, follows, body)")
+        for column in ("key", "repeats", "answers", "name", "follows"):
             database.execute(f"CREATE INDEX exchanges_by_{column} ON exchanges ({column})")
 
     def add(self, call: Conversation, asked: int, name: str, follows: str) -> None:
         """The first `asked` turns are the request. `name` is the response's id, and `follows` an earlier one's."""
-        before = call.turns[: history(call.turns[:asked])]
-        key, repeats = (call.id, None) if follows else (_key(call.turns), _key(before) if before else None)
-        row = (call.id, key, repeats if repeats != key else None, name or None, follows or None, json.encode(call))
-        self._database.execute("INSERT OR IGNORE INTO exchanges VALUES (?, ?, ?, ?, ?, ?)", row)
+        turns, old = call.turns, history(call.turns[:asked])
+        key, repeats = (
+            (call.id, None) if follows else (_key(turns), _key(turns[:old]) if 0 < old < len(turns) else None)
+        )
+        answers = _key(_last_answered(turns))
+        row = (call.id, key, repeats, answers, name or None, follows or None, json.encode(call))
+        self._database.execute("INSERT OR IGNORE INTO exchanges VALUES (?, ?, ?, ?, ?, ?, ?)", row)
 
     def conversations(self, report: Report) -> Iterator[Conversation]:
         for (id,) in self._database.execute(_LAST_CALLS):
@@ -67,6 +73,11 @@ class Exchanges:
             f"SELECT body, repeats, follows FROM exchanges WHERE {column} = ? LIMIT 2", [value]
         )
         return [(_decoder.decode(body), repeats, follows) for body, repeats, follows in rows]
+
+
+def _last_answered(turns: list[Turn]) -> list[Turn]:
+    """The request that drew the model's last reply."""
+    return list(dropwhile(by_model, reversed(turns[: history(turns)])))[::-1]
 
 
 def _key(turns: list[Turn]) -> str:

@@ -90,7 +90,7 @@ def _listed(given: Object, *names: str) -> Any:
 
 def _json(given: Object, name: str) -> Any:
     value = embedded(given.get(name))
-    if isinstance(value, str) and value.startswith(("[{", '{"')):
+    if isinstance(value, str) and value and (name.endswith("messages") or value.startswith(("[{", '{"'))):
         raise InputError(f"{name} is not whole JSON. The exporter may have cut it at its limit on length.")
     return value
 

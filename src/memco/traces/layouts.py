@@ -6,8 +6,8 @@ from typing import Any
 
 from memco.traces import messages
 from memco.traces.fields import Usual
-from memco.traces.turns import Turn
-from memco.traces.values import Object, embedded, first, inner, objects
+from memco.traces.turns import Turn, by_model
+from memco.traces.values import Object, at_path, embedded, first, inner, objects
 
 _MESSAGES = ("messages", "traj", "trajectory", "conversation", "items", "input")
 _REQUESTS = ("request", "body", "params")
@@ -22,7 +22,7 @@ _ONE_CALL = Usual()  # `success` in the log of one request says that the API ans
 def usual(record: Object) -> Usual:
     if "traj" in record:
         return _TAU_BENCH
-    if "suite_name" in record and "user_task_id" in record:
+    if len(record.keys() & {"suite_name", "user_task_id", "pipeline_name", "utility"}) > 2:
         return _AGENTDOJO
     return _CHAT if not reply(record) or "request" not in record else _ONE_CALL
 
@@ -40,9 +40,15 @@ def reply(record: Object) -> Object:
     response = embedded(record.get("response"))
     response = response if isinstance(response, dict) else inner(inner(record, "result"), "message")
     for holder in (inner(response, "body"), response, record):
-        if isinstance(holder.get("choices"), list) or _is_conversation(holder.get("output")) or "role" in holder:
+        is_message = holder.get("role") == "assistant" and holder.keys() & {"content", "tool_calls"}
+        if is_message or at_path(holder, "choices.0.message") or _is_conversation(holder.get("output")):
             return holder
     return {}
+
+
+def is_request(record: Object, turns: list[Turn]) -> bool:
+    """Whether a record with no response is one call to an API, which a later record may repeat."""
+    return "model" in request(record) and bool(turns) and not by_model(turns[-1])
 
 
 def asked(record: Object) -> list[Turn]:
@@ -50,10 +56,10 @@ def asked(record: Object) -> list[Turn]:
 
 
 def replied(response: Object) -> list[Turn]:
-    if "choices" in response:
+    if at_path(response, "choices.0.message"):
         choices = objects(response["choices"], "choices")[:1]
         return messages.read([{"role": "assistant"} | inner(choice, "message") for choice in choices])
-    return messages.read([response] if "role" in response else response.get("output"))
+    return messages.read(response["output"] if _is_conversation(response.get("output")) else [response])
 
 
 def tools(record: Object) -> tuple[str, ...] | None:

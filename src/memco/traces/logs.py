@@ -3,7 +3,7 @@
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from functools import partial
-from itertools import groupby
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ from memco.errors import InputError
 from memco.traces import layouts, messages, sources, spans
 from memco.traces.exchanges import Exchanges
 from memco.traces.fields import Fields, Labels, Usual
+from memco.traces.loose import Loose, is_loose
 from memco.traces.runs import ID_BYTES, Conversation, Problem, Report, Run, reporting
 from memco.traces.spill import spill
 from memco.traces.telemetry import Telemetry
@@ -59,7 +60,7 @@ class _Reading:
 
     def runs(self, files: list[Path], progress: Progress) -> Generator[Run, None, None]:
         with spill() as database:
-            self._exchanges, self._telemetry = Exchanges(database), Telemetry(database)
+            self._exchanges, self._telemetry, self._loose = Exchanges(database), Telemetry(database), Loose(database)
             done, total = 0, sum(file.stat().st_size for file in files)
             for file in files:
                 if not self._is_faulty_export(file):
@@ -69,7 +70,9 @@ class _Reading:
             yield from self._gathered(self._telemetry.conversations(self._label, self._report))
 
     def _file(self, file: Path, advance: Callable[[int], None]) -> Iterator[Run]:
-        for where, record in _joined(sources.records(file, _is_record, self._report, advance)):
+        for where, record in chain(
+            sources.records(file, _is_record, self._report, advance), self._loose.take(self._report)
+        ):
             with reporting(where, self._report):
                 yield from self._read(where, {"messages": record} if isinstance(record, list) else record)
 
@@ -94,6 +97,8 @@ class _Reading:
             raise InputError(f"A record must be an object, not {as_text(record) or 'null':.40}.")
         if _is_export(record):
             yield self._exported(where, record)
+        elif is_loose(record):
+            self._loose.add(where, record)
         elif layouts.request(record):
             yield from self._chat(where, record)
         elif spans.holds_spans(record):
@@ -114,12 +119,13 @@ class _Reading:
 
     def _chat(self, where: str, record: Object) -> Iterator[Run]:
         asked, response = layouts.asked(record), layouts.reply(record)
-        turns = asked + layouts.replied(response) if response else asked
+        replied = layouts.replied(response) if response else []
+        turns = asked if replied and asked[-len(replied) :] == replied else asked + replied
         labels = self._label(record, layouts.usual(record))
         whole = Conversation(
             digest(record, ID_BYTES), where, turns, labels, layouts.tools(record), layouts.time(record)
         )
-        if response:
+        if response or (labels.success is None and layouts.is_request(record, turns)):
             follows = first(response | layouts.request(record), "previous_response_id")
             self._exchanges.add(whole, len(asked), as_text(response.get("id")), as_text(follows))
         else:
@@ -145,24 +151,10 @@ def _advance(progress: Progress, before: int, total: int, read: int) -> None:
     progress(before + read, total)
 
 
-def _joined(records: Iterator[tuple[str, Any]]) -> Iterator[tuple[str, Any]]:
-    """Messages that stand as records, one after another, are one conversation."""
-    for are_messages, group in groupby(records, lambda each: _is_lone_message(each[1])):
-        if are_messages:
-            where, message = next(group)
-            yield where, [message, *(message for _, message in group)]
-        else:
-            yield from group
-
-
-def _is_lone_message(value: Any) -> bool:
-    return messages.is_message(value) and not value.keys() & {"messages", "request", "traj"}
-
-
 def _is_record(value: Any) -> bool:
     if not isinstance(value, dict):
         return isinstance(value, list) and any(map(messages.is_message, value))
-    return _is_export(value) or bool(layouts.request(value)) or spans.holds_spans(value) or messages.is_message(value)
+    return _is_export(value) or bool(layouts.request(value)) or spans.holds_spans(value) or is_loose(value)
 
 
 def _is_export(record: Object) -> bool:

@@ -79,7 +79,10 @@ def _message(message: Object) -> Iterator[Turn]:
         parts = [turn for turn in _parts(content, by_user=False) if isinstance(turn, Result)]
         yield from parts or [result(message)]
     elif role in _USERS or role in _MODELS:
-        yield from _parts(content, by_user=role in _USERS)
+        turns = list(_parts(content, by_user=role in _USERS))
+        # The model's words came before any result, even where an exporter lists them after its calls.
+        has_results = any(isinstance(turn, Result) for turn in turns)
+        yield from turns if has_results else sorted(turns, key=lambda turn: isinstance(turn, Call))
         requests = objects(message.get("tool_calls") or None, "tool_calls")
         yield from map(call, requests or filter(None, [inner(message, "function_call")]))
     elif role not in _PROMPTS:

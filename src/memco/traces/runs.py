@@ -13,7 +13,7 @@ from memco.episodes import Opening, StoredEpisode
 from memco.errors import InputError
 from memco.reading.tools import ToolReader
 from memco.traces.fields import Labels
-from memco.traces.turns import Turn, goal_and_events
+from memco.traces.turns import Call, Turn, goal_and_events
 
 DEFAULT_AGENT = "imported"
 ID_BYTES = 16  # of a digest: too many for two different runs ever to share one
@@ -49,8 +49,8 @@ class Conversation(Struct, frozen=True):
     def run(self) -> Run:
         checks.length(len(self.turns) // 2)  # a step is at most two turns, and pairing them takes time
         goal, events = goal_and_events(self.turns)
-        if not goal and not events:
-            raise InputError("The conversation holds no message of the user or the assistant.")
+        if not goal and not any(isinstance(turn, Call) for turn in self.turns):
+            raise InputError("The conversation holds no message of the user and no tool call.")
         episode = StoredEpisode(
             id=self.id,
             agent=self.labels.agent or DEFAULT_AGENT,

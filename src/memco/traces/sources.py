@@ -65,13 +65,16 @@ def records(
 def _has_lines(file: TextIO, path: Path) -> bool:
     """Whether the first line stands alone. That of a document is the only one, or leaves something open."""
     file.seek(0)
+    may_be_list = file.read(_CHUNK).lstrip().startswith("[")
+    file.seek(0)
     ending = ""
     while (piece := file.readline(_CHUNK)) and not ((ending := (ending + piece.strip())[-2:]) and piece[-1] == "\n"):
         pass
-    if path.suffix.lower() in _LINES and ending not in ("[", "{", "[{"):
-        return True
+    if path.suffix.lower() in _LINES and not may_be_list and ending != "{":
+        return True  # even if the first line is cut short
     following = file.read(_CHUNK).lstrip()
-    return not ending or (following[:1] not in ',]}"' and ending[-1] not in "[{,:")
+    goes_on = following[:1] in ',]}"' or following.partition("\n")[0].strip() in ("[", "{")
+    return not ending or not (goes_on or ending[-1] in "[{,:")
 
 
 def _lines(file: TextIO, path: Path, is_record: IsRecord, report: Report) -> Iterator[tuple[str, Any]]:

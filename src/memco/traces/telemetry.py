@@ -65,7 +65,7 @@ def _conversation(tree: Tree, thread: Thread, label: Label) -> Conversation:
 
 def _attributes(tree: Tree, thread: Thread) -> Object:
     """Those of the thread's traces, as one record. The thread's own spans, and the spans around them, count most."""
-    traces, last = {span.trace for span in thread.spans}, thread.spans[-1]
+    traces, last = thread.traces, thread.spans[-1]
     record: Object = {}
     for span in [*(each for each in tree.spans if each.trace in traces), *reversed([last, *tree.ancestors(last)])]:
         record |= span.resource | {key: value for _, event in span.events for key, value in event.items()}

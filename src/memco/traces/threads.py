@@ -19,6 +19,10 @@ class Thread:
     tools: tuple[str, ...] | None = None
 
     @property
+    def traces(self) -> set[str]:
+        return {span.trace for span in self.spans}
+
+    @property
     def has_calls(self) -> bool:
         return any(isinstance(turn, Call) for turn in self.turns)
 
@@ -44,7 +48,7 @@ def threads(tree: Tree) -> list[Thread]:
         _follow(found, span, tree.agent(span), exchange)
     _add_tool_spans(found, tree)
     # Beside a conversation that uses tools, one that uses none is a guardrail, a title or a tool's own work.
-    busy = {span.trace for thread in found if thread.has_calls for span in thread.spans}
+    busy = {trace for thread in found if thread.has_calls for trace in thread.traces}
     return [thread for thread in found if thread.has_calls or thread.spans[0].trace not in busy]
 
 
@@ -65,9 +69,12 @@ def _follow(found: list[Thread], span: Span, agent: str, exchange: Exchange) -> 
     repeated = (each for each in reversed(found) if (known := _outline(each.turns)) and outline[: len(known)] == known)
     latest = next((each for each in reversed(found) if each.agent == agent), None)
     if thread := next(repeated, None):
+        # A guardrail may have been shown the user's words first. Whoever makes the first call owns the thread.
+        thread.agent = thread.agent if thread.has_calls else agent
         thread.turns = list(asked)
     elif (thread := latest) and _goes_on(thread, asked):
-        thread.turns += asked[history(asked) :]
+        has_goal = any(isinstance(turn, Said) and turn.by_user for turn in thread.turns)
+        thread.turns = thread.turns + asked[history(asked) :] if has_goal or not history(asked) else list(asked)
     else:
         found.append(thread := Thread(agent, turns=list(asked)))
     thread.turns += exchange.replied
@@ -96,17 +103,25 @@ def _add_tool_spans(found: list[Thread], tree: Tree) -> None:
     uses = [(span, *use) for span in tree.spans if genai.is_tool(span) and (use := genai.tool_use(span))]
     uses = [each for each in uses if not _is_repeat(tree, each[0], each[1])]
     for thread in found:
-        thread.turns = list(_completed(thread.turns, uses))
-    for span, call, result in uses:
-        agent = tree.agent(span)
-        own = [each for each in found if each.agent == agent] or found
-        begun = [each for each in own if each.spans[0].start <= span.start] or own
-        if not begun:
-            found.append(Thread(agent, [span]))
-        turns = (begun or found)[-1].turns
+        traces = thread.traces
+        own = [use for use in uses if use[0].trace in traces]
+        thread.turns = list(_completed(thread.turns, own))
+        uses = [use for use in uses if use[0].trace not in traces] + own
+    for span, call, result in sorted(uses, key=lambda use: use[0].start):
+        turns = _owner(found, span, tree.agent(span)).turns
         last = turns[-1] if turns else None
         end = len(turns) - (isinstance(last, Said) and not last.by_user)  # the final answer comes after the calls
         turns[end:end] = [call, result]
+
+
+def _owner(found: list[Thread], span: Span, agent: str) -> Thread:
+    """The thread of a call that no message shows: its agent's latest in the trace, or else a new one."""
+    near = [each for each in found if span.trace in each.traces]
+    if not near:
+        found.append(Thread(agent, [span]))
+        return found[-1]
+    own = [each for each in near if each.agent == agent] or near
+    return ([each for each in own if each.spans[0].start <= span.start] or own)[-1]
 
 
 def _is_repeat(tree: Tree, span: Span, call: Call) -> bool:

@@ -43,6 +43,8 @@ def answers(turns: Sequence[Turn]) -> dict[int, Result]:
     found: dict[int, Result] = {}
     latest: dict[int, Call] = {}
     overdue: dict[str, int] = {}
+    # Some exporters give a call another of its ids than its result, so only an id that both sides use is trusted.
+    paired = {turn.id for turn in turns if isinstance(turn, Call)} & {t.id for t in turns if isinstance(t, Result)}
     for place, turn in enumerate(turns):
         if isinstance(turn, Call):
             if latest and not isinstance(turns[place - 1], Call):
@@ -50,7 +52,7 @@ def answers(turns: Sequence[Turn]) -> dict[int, Result]:
                 latest = {}
             latest[place] = turn
         elif isinstance(turn, Result):
-            at = next((at for at, call in latest.items() if _fits(call, turn)), None)
+            at = next((at for at, call in latest.items() if _fits(call, turn, paired)), None)
             if (at := overdue.pop(turn.id, None) if at is None else at) is not None:
                 latest.pop(at, None)
                 found[at] = turn
@@ -74,5 +76,7 @@ def _events(turns: Sequence[Turn], first: int) -> Iterator[Event]:
             yield News(turn.text) if turn.by_user else Step(turn.text, "")
 
 
-def _fits(call: Call, result: Result) -> bool:
-    return call.id == result.id if call.id and result.id else result.name in ("", call.name)
+def _fits(call: Call, result: Result, paired: set[str]) -> bool:
+    if call.id and result.id and (call.id in paired or result.id in paired):
+        return call.id == result.id
+    return result.name in ("", call.name)

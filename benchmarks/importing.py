@@ -1,0 +1,77 @@
+"""Times `memco import` as a command, start-up included, and measures its peak memory at two sizes of file.
+
+uv run python benchmarks/importing.py --traces DIR
+
+DIR holds agentdojo/, tau-bench-airline-gpt-4o.json and otel/helm.json. Each copy of a run is marked, so that it is new.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from itertools import cycle, islice
+from pathlib import Path
+from time import perf_counter
+
+
+def copies(runs, count):
+    return (json.dumps(run | {"copy": number}) for number, run in enumerate(islice(cycle(runs), count)))
+
+
+def traces(trace, count):
+    text = json.dumps(trace)
+    conversation = next(
+        tag["value"] for span in trace["spans"] for tag in span["tags"] if tag["key"] == "gen_ai.conversation.id"
+    )
+    return (text.replace(trace["traceID"], f"{n + 1:032x}").replace(conversation, str(n)) for n in range(count))
+
+
+def write(path, records):
+    opening, between, closing = ("", "\n", "\n") if path.suffix == ".jsonl" else ("[", ",", "]")
+    with path.open("w", encoding="utf-8") as file:
+        file.write(opening)
+        file.writelines(between * bool(number) + record for number, record in enumerate(records))
+        file.write(closing)
+    return path
+
+
+def measure(title, count, file, store):
+    start = perf_counter()
+    command = [sys.executable, "-m", "memco", "import", file, "--store", store]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        said = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    wall, cpu = perf_counter() - start, usage.ru_utime + usage.ru_stime
+    assert status == 0 and f" {count} " in said, said
+    size, peak = file.stat().st_size / 1e6, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    print(f"{title:<28}{count:>8}{size:>9.0f}{count / wall:>12.0f}{count / cpu:>12.0f}{peak:>9.0f}", flush=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--traces", type=Path, required=True)
+    root = parser.parse_args().traces
+    dojo = [
+        json.loads(line) for file in sorted(root.glob("agentdojo/*.jsonl")) for line in file.read_bytes().splitlines()
+    ]
+    tau = json.loads((root / "tau-bench-airline-gpt-4o.json").read_bytes())
+    trace = json.loads((root / "otel/helm.json").read_bytes())["data"][0]
+    print(f"{'':<28}{'runs':>8}{'file MB':>9}{'runs/s':>12}{'runs/CPU s':>12}{'peak MB':>9}")
+    for title, name, count, make in [
+        ("AgentDojo, JSON Lines", "runs.jsonl", 5_600, lambda count: copies(dojo, count)),
+        ("AgentDojo, JSON Lines", "runs.jsonl", 22_400, lambda count: copies(dojo, count)),
+        ("AgentDojo, one JSON list", "runs.json", 5_600, lambda count: copies(dojo, count)),
+        ("tau-bench, one JSON list", "runs.json", 1_000, lambda count: copies(tau, count)),
+        ("Jaeger, 100 KB a trace", "runs.jsonl", 500, lambda count: traces(trace, count)),
+    ]:
+        with tempfile.TemporaryDirectory() as folder:
+            file, store = write(Path(folder, name), make(count)), Path(folder, "team.db")
+            measure(title, count, file, store)
+            if count > 20_000:
+                measure("  the same again", count, file, store)
+
+
+if __name__ == "__main__":
+    main()
