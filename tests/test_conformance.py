@@ -10,10 +10,9 @@ from test_worlds import WORLDS, play
 
 import memco
 from memco import Opening, Step, StoredEpisode
-from memco.reading import Atom, Entity, FactsReader, Percept, Rule, literal, private
+from memco.reading import Atom, CallReader, Entity, FactsReader, Percept, Rule, ToolReader, literal, private
 from memco.reading.forms import UNBOUND
 from memco.reading.text import TextReader
-from memco.reading.tools import ToolReader
 
 
 def errand(number):
@@ -205,6 +204,15 @@ def test_the_text_reader_passes_in_other_worlds(team, kind):
 
 def test_the_tool_reader_passes():
     assert memco.check_reader(ToolReader(), map(refund, range(6)), private=["W7001"]) is None
+
+
+def test_the_reader_of_written_calls_passes(team):
+    for name in ["Oslo", "Ada Lovelace", "The Who (band)", "Io"]:
+        episode = team.agent("a", reader=CallReader()).episode(f"Is {name} old?")
+        for action in ["I should search.", f"Search[{name}]", 'lookup("age")', "Finish[yes]"]:
+            episode.step(action, f"{name} is old.")
+        episode.finish(True)
+    assert memco.check_reader(CallReader(), team.episodes(), private=["Ada Lovelace"]) is None
 
 
 @pytest.mark.parametrize("listed", [True, False])

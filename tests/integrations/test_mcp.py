@@ -93,6 +93,11 @@ async def test_tool_calls_are_stored_as_given_and_advised(team):
             await call(client, "record", tool="refund", result="[]", **step)
             await call(client, "finish", episode=episode, success=True, score=0.5)
         reply = await call(client, "begin", goal="Please refund order W9001", tools=["look_up", "refund"])
+        assert "look_up" in repr([await call(client, "explain", key=key) for key in reply["records"]])
+    async with Client(create_server(team, "b")) as client:
+        shared = await call(client, "begin", goal="Please refund order W9001", tools=["look_up", "refund"])
+        shown = [await call(client, "explain", key=key) for key in shared["records"]]
+    assert {each["scope"] for each in shown} == {"global"} and "W70" not in repr([shared, shown])
     assert reply["next"] == {"tool": "look_up", "arguments": {"order": "W9001"}}
     stored = next(team.episodes())
     assert (stored.agent, stored.reader, stored.success, stored.score) == ("a", "tools", True, 0.5)

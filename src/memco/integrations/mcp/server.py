@@ -17,7 +17,7 @@ from memco.episodes import ToolCall
 from memco.errors import InputError, MemcoError
 from memco.integrations.mcp.episodes import OpenEpisodes
 from memco.integrations.mcp.replies import Advised, Explained, Finished
-from memco.reading.tools import ToolReader
+from memco.reading import ToolReader
 from memco.team import Team
 
 Identify = Callable[[Context[Any, Any]], str]
