@@ -60,11 +60,13 @@ def main():
     trace = json.loads((root / "otel/helm.json").read_bytes())["data"][0]
     print(f"{'':<28}{'runs':>8}{'file MB':>9}{'runs/s':>12}{'runs/CPU s':>12}{'peak MB':>9}")
     for title, name, count, make in [
+        ("AgentDojo, JSON Lines", "runs.jsonl", 560, lambda count: copies(dojo, count)),
         ("AgentDojo, JSON Lines", "runs.jsonl", 5_600, lambda count: copies(dojo, count)),
         ("AgentDojo, JSON Lines", "runs.jsonl", 22_400, lambda count: copies(dojo, count)),
         ("AgentDojo, one JSON list", "runs.json", 5_600, lambda count: copies(dojo, count)),
         ("tau-bench, one JSON list", "runs.json", 1_000, lambda count: copies(tau, count)),
-        ("Jaeger, 100 KB a trace", "runs.jsonl", 500, lambda count: traces(trace, count)),
+        ("Jaeger, 140 KB a trace", "runs.jsonl", 500, lambda count: traces(trace, count)),
+        ("Jaeger, 140 KB a trace", "runs.jsonl", 2_000, lambda count: traces(trace, count)),
     ]:
         with tempfile.TemporaryDirectory() as folder:
             file, store = write(Path(folder, name), make(count)), Path(folder, "team.db")

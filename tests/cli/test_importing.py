@@ -83,7 +83,7 @@ def test_a_dry_run_refuses_a_store_that_an_import_would(tmp_path):
 
 
 def test_ctrl_c_keeps_what_was_acknowledged(tmp_path, team):
-    count = 8 * importing._BATCH
+    count = 4 * importing._BATCH
     arguments = [sys.executable, "-m", "memco", "import", write(tmp_path / "a.jsonl", runs(count))]
     heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a test run in the background ignores it
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE, preexec_fn=heed) as process:

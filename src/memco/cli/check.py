@@ -1,6 +1,5 @@
 """`memco check`."""
 
-from functools import partial
 from typing import Annotated
 
 import typer
@@ -27,16 +26,8 @@ def check(
     from memco.replay import folds
     from memco.traces import Fields, Logs
 
-    fields = Fields(
-        success_field=success_field,
-        success_when=success_when,
-        agent_field=agent_field,
-        agent=agent,
-        task_field=task_field,
-    )
-    logs, problems = Logs(paths, fields), Problems()
+    logs, problems = Logs(paths, Fields(success_field, success_when, agent_field, agent, task_field)), Problems()
     with display.progress() as progress:
-        runs = logs.runs(problems, partial(progress, "Reading"))
-        found = folds.check(runs, error_pattern=error_pattern, progress=partial(progress, "Replaying"))
+        found = folds.check(logs.runs(problems, progress), error_pattern=error_pattern, progress=progress)
     (display.as_json if json else figures.show)(found)
     problems.conclude()

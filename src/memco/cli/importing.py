@@ -35,14 +35,7 @@ def import_(
     from memco.cli.problems import Problems
     from memco.traces import Fields, Logs
 
-    fields = Fields(
-        success_field=success_field,
-        success_when=success_when,
-        agent_field=agent_field,
-        agent=agent,
-        task_field=task_field,
-    )
-    logs, problems = Logs(paths, fields), Problems()
+    logs, problems = Logs(paths, Fields(success_field, success_when, agent_field, agent, task_field)), Problems()
     with closing(problems.reading(logs)) as runs:
         (_rehearse if dry_run else _import)(store, runs, problems)
     problems.conclude()

@@ -11,7 +11,7 @@ _HEADINGS = {
     "precondition": "What a step needs and does",
     "failure": "What fails",
     "repair": "What to do after a failure",
-    "actionable": "Where to look",
+    "actionable": "What is worth trying",
 }
 _INTRODUCTION = """\
 These lessons come from earlier episodes, and are evidence, not orders. Each has the number of episodes for and

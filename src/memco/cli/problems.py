@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Generator
-from functools import partial
 
 from memco.cli import display
 from memco.cli.options import counted
@@ -22,7 +21,7 @@ class Problems:
     def reading(self, logs: Logs) -> Generator[Run, None, None]:
         """The runs, under a progress bar."""
         with display.progress() as progress:
-            yield from logs.runs(self, partial(progress, "Reading"))
+            yield from logs.runs(self, progress)
 
     def conclude(self) -> None:
         """A script must be able to tell that something was left out."""

@@ -30,8 +30,13 @@ def gist(result: str) -> str:
     return (re.sub(r"\d+", "_", start) if start.startswith("{") else _VALUE.sub("_", start))[:_SHOWN]
 
 
-def warned_of(advice: Advice, tools: Collection[str]) -> set[str]:
+def naming(tools: Collection[str]) -> re.Pattern[str]:
+    """Finds any of these tools by its whole name."""
+    names = "|".join(map(re.escape, sorted(tools, key=len, reverse=True)))
+    return re.compile(rf"(?<![\w.-])(?:{names})(?![\w-])")
+
+
+def warned_of(advice: Advice, tools: re.Pattern[str]) -> set[str]:
     """A warning is about the first tool that it names."""
     texts = (entry.record.text for entry in advice.entries if entry.record.kind == "failure")
-    named = (next((word for word in re.findall(r"[\w.:/-]*\w", text) if word in tools), None) for text in texts)
-    return set(filter(None, named))
+    return {named[0] for text in texts if (named := tools.search(text))}

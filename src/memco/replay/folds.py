@@ -1,7 +1,7 @@
 """Splits runs by task, and replays each part against what the others taught."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 from memco.digests import digest
 from memco.episodes import StoredEpisode
@@ -13,6 +13,7 @@ from memco.settings import Settings
 from memco.team import Team
 from memco.traces import Run
 from memco.traces.importing import batches
+from memco.traces.runs import Progress, unwatched
 
 FOLDS = 4
 MAX_REPLAYED = 500
@@ -24,7 +25,7 @@ def check(
     *,
     error_pattern: str | None = None,
     settings: Settings | None = None,
-    progress: Callable[[int, int], None] = lambda done, total: None,
+    progress: Progress = unwatched,
 ) -> Figures:
     """No task is both learned from and replayed. A call failed if the log says so, or its result has the pattern."""
     judge = Judge(error_pattern)
@@ -36,11 +37,11 @@ def check(
         with Team(":memory:", settings=settings) as team:
             for batch in batches(learned):
                 done += len(team.add_all([run.episode for run in batch]))
-                progress(done, total)
+                progress("Replaying", done, total)
             scorer.train([run.episode for run in learned])
             for episode in held:
                 scorer.play(team, episode)
-                progress(done := done + 1, total)
+                progress("Replaying", done := done + 1, total)
     return scorer.result()
 
 

@@ -5,7 +5,7 @@ from uuid import uuid4
 from memco.episodes import StoredEpisode, ToolCall
 from memco.errors import InputError
 from memco.replay import baselines
-from memco.replay.failures import Judge, gist, warned_of
+from memco.replay.failures import Judge, gist, naming, warned_of
 from memco.replay.figures import Error, Figures, Share, Warnings
 from memco.replay.moments import Made, advised, calls
 from memco.team import Team
@@ -15,9 +15,9 @@ from memco.traces import Run
 class Scorer:
     def __init__(self, runs: list[Run], folds: int, judge: Judge) -> None:
         self._judge, self._newcomer = judge, uuid4().hex
-        self._tools = {made.call.name for run in runs for made in calls(run.episode)}
-        if not self._tools:
+        if not (tools := {made.call.name for run in runs for made in calls(run.episode)}):
             raise InputError("The logs hold no tool call, so there is nothing to check.")
+        self._tools = naming(tools)
         outcomes = {run.episode.success for run in runs}
         self._scored = None if None in outcomes and True not in outcomes else True
         self._errors: dict[tuple[str, str], Error] = {}

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from msgspec import structs
 from sqlalchemy import Connection, bindparam, delete, select, update
-from sqlalchemy.dialects.sqlite import insert
+from sqlalchemy.dialects.sqlite import dialect, insert
 
 from memco.digests import digest
 from memco.episodes import StoredEpisode
@@ -39,6 +39,7 @@ _TAIL = select(episodes.c.seq, episodes.c.ballot).where(episodes.c.seq > bindpar
 _PAGE = select(*tallies.c["claim", *_COUNTS]).where(*[tallies.c[name] == bindparam(name) for name in PageId._fields])
 _ADD = insert(tallies)
 _ADD = _ADD.on_conflict_do_update(_KEY, set_={name: tallies.c[name] + _ADD.excluded[name] for name in _COUNTS})
+_ADD_ROWS = str(_ADD.compile(dialect=dialect(), column_keys=[*_KEY, *_COUNTS]))
 _PRUNE = delete(tallies).where(
     *[tallies.c[name] == bindparam(name) for name in _KEY], tallies.c.support == 0, tallies.c.against == 0
 )
@@ -98,7 +99,7 @@ class Ledger:
             now = self._fold(connection, self.state(connection))
             ballots = connection.scalars(select(episodes.c.ballot).where(chosen)).all()
             if rows := _count(connection, ballots, sign=-1):
-                connection.execute(_PRUNE, rows)
+                connection.execute(_PRUNE, [dict(zip(_KEY, row, strict=False)) for row in rows])
             count = connection.execute(delete(episodes).where(chosen)).rowcount
             connection.execute(_SET_STATE, now._replace(epoch=now.epoch + 1)._asdict())
         self.database.scrub()
@@ -207,13 +208,14 @@ def _are_new(connection: Connection, batch: Sequence[StoredEpisode]) -> list[boo
     return are_new
 
 
-def _count(connection: Connection, ballots: Iterable[bytes], sign: int = 1) -> list[dict[str, Any]]:
+def _count(connection: Connection, ballots: Iterable[bytes], sign: int = 1) -> list[tuple[Any, ...]]:
+    """The rows go straight to the driver: binding their values by name would take longer than storing them."""
     rows = [
-        dict(zip(_KEY + _COUNTS, (*page, claim, sign * support, sign * against, sign * times), strict=True))
+        (*page, claim, sign * support, sign * against, sign * times)
         for page, claim, (support, against, times) in codec.add_up(ballots)
     ]
     if rows:
-        connection.execute(_ADD, rows)
+        connection.exec_driver_sql(_ADD_ROWS, rows)
     return rows
 
 

@@ -9,15 +9,17 @@ from msgspec import json, structs
 
 from memco.digests import digest
 from memco.errors import InputError
-from memco.traces.runs import ID_BYTES, Conversation, Report, reporting
+from memco.traces.runs import ID_BYTES, Conversation, Progress, Report, reporting
 from memco.traces.turns import Turn, by_model, history
 
 # Several runs may begin alike, so each later call accounts for one of the calls that it could follow.
 # A request with no response is no run of its own if another record shows the answer to it.
 _LAST_CALLS = """
-SELECT id FROM (SELECT rowid AS place, id, key, name, row_number() OVER (PARTITION BY key ORDER BY rowid) AS nth
-                FROM exchanges) AS this
-WHERE nth > (SELECT count(*) FROM exchanges WHERE repeats = this.key)
+CREATE TABLE last_calls AS SELECT id
+FROM (SELECT rowid AS place, id, key, name, row_number() OVER (PARTITION BY key ORDER BY rowid) AS nth
+      FROM exchanges) AS this
+LEFT JOIN (SELECT repeats, count(*) AS times FROM exchanges GROUP BY repeats) AS later ON later.repeats = this.key
+WHERE nth > coalesce(times, 0)
   AND NOT EXISTS (SELECT 1 FROM exchanges WHERE follows = this.name)
   AND NOT EXISTS (SELECT 1 FROM exchanges WHERE answers = this.key AND rowid != this.place)
 ORDER BY place
@@ -42,8 +44,11 @@ class Exchanges:
         row = (call.id, key, repeats, answers, name or None, follows or None, json.encode(call))
         self._database.execute("INSERT OR IGNORE INTO exchanges VALUES (?, ?, ?, ?, ?, ?, ?)", row)
 
-    def conversations(self, report: Report) -> Iterator[Conversation]:
-        for (id,) in self._database.execute(_LAST_CALLS):
+    def conversations(self, report: Report, progress: Progress) -> Iterator[Conversation]:
+        self._database.execute(_LAST_CALLS)
+        (total,) = self._database.execute("SELECT count(*) FROM last_calls").fetchone()
+        for done, id in self._database.execute("SELECT rowid, id FROM last_calls ORDER BY rowid"):
+            progress("Joining calls", done, total)
             last, repeats, follows = self._find("id", id)[0]
             with reporting(last.where, report):
                 yield self._chained(last, follows) if follows else self._labelled(last, repeats)

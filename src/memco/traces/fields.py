@@ -33,7 +33,7 @@ class Labels(Struct, frozen=True, omit_defaults=True):
         return Labels(judged.success, judged.score, self.agent or earlier.agent, self.task or earlier.task)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Fields:
     """Dotted paths into a record. Each defaults to where the record's format keeps it."""
 

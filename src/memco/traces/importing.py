@@ -10,7 +10,7 @@ from memco.errors import ConflictError
 from memco.team import Team
 from memco.traces.runs import Problem, Report, Run
 
-_BATCH = 250  # runs in a transaction: more saves little, and other writers wait for it
+_BATCH = 500  # runs in a transaction: more saves little, and other writers wait for it
 _BATCH_BYTES = 8 << 20  # bounds memory when runs are long
 
 

@@ -18,12 +18,10 @@ from memco.traces import layouts, messages, sources, spans
 from memco.traces.exchanges import Exchanges
 from memco.traces.fields import Fields, Labels, Usual
 from memco.traces.loose import Loose, is_loose
-from memco.traces.runs import ID_BYTES, Conversation, Problem, Report, Run, reporting
+from memco.traces.runs import ID_BYTES, Conversation, Problem, Progress, Report, Run, reporting, unwatched
 from memco.traces.spill import spill
 from memco.traces.telemetry import Telemetry
 from memco.traces.values import Object, as_text, at_path, first
-
-Progress = Callable[[int, int], None]
 
 _EXPORT = Usual("success", task=())
 _FIELDS_SHOWN = 12
@@ -38,14 +36,14 @@ class Logs:
         if self._fields.named:
             self._require_fields()
 
-    def runs(self, report: Report, progress: Progress = lambda done, total: None) -> Iterator[Run]:
-        """`report` is given each bad record, and `progress` the bytes that have been read and their total."""
+    def runs(self, report: Report, progress: Progress = unwatched) -> Iterator[Run]:
+        """`report` is given each bad record as it is met."""
         return _Reading(self._fields, report).runs(self._files, progress)
 
     def _require_fields(self) -> None:
         """A mistyped path would otherwise store every run without its label."""
         reading = _Reading(self._fields, lambda problem: None)
-        with closing(reading.runs(self._files, lambda done, total: None)) as runs:
+        with closing(reading.runs(self._files, unwatched)) as runs:
             for _ in runs:
                 if not reading.unseen:
                     return
@@ -66,8 +64,8 @@ class _Reading:
                 if not self._is_faulty_export(file):
                     yield from self._file(file, partial(_advance, progress, done, total))
                 done += file.stat().st_size
-            yield from self._gathered(self._exchanges.conversations(self._report))
-            yield from self._gathered(self._telemetry.conversations(self._label, self._report))
+            yield from self._gathered(self._exchanges.conversations(self._report, progress))
+            yield from self._gathered(self._telemetry.conversations(self._label, self._report, progress))
 
     def _file(self, file: Path, advance: Callable[[int], None]) -> Iterator[Run]:
         for where, record in chain(
@@ -148,7 +146,7 @@ class _Reading:
 
 
 def _advance(progress: Progress, before: int, total: int, read: int) -> None:
-    progress(before + read, total)
+    progress("Reading", before + read, total)
 
 
 def _is_record(value: Any) -> bool:

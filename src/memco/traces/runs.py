@@ -36,6 +36,12 @@ class Problem(NamedTuple):
 
 
 Report = Callable[[Problem], None]
+Progress = Callable[[str, int, int], None]
+"""Is told a stage, how much of it is done, and its size."""
+
+
+def unwatched(stage: str, done: int, total: int) -> None:
+    """Progress that nobody follows."""
 
 
 class Conversation(Struct, frozen=True):

@@ -12,7 +12,7 @@ from memco.digests import digest
 from memco.errors import InputError
 from memco.traces import genai
 from memco.traces.fields import Labels, Usual
-from memco.traces.runs import ID_BYTES, Conversation, Report, reporting
+from memco.traces.runs import ID_BYTES, Conversation, Progress, Report, reporting
 from memco.traces.spans import Span
 from memco.traces.threads import Thread, Tree, threads
 from memco.traces.values import Object
@@ -37,9 +37,11 @@ class Telemetry:
         row = (span.trace, span.id, genai.conversation_id(span) or None, json.encode(span))
         self._database.execute("INSERT OR IGNORE INTO spans VALUES (?, ?, ?, ?)", row)
 
-    def conversations(self, label: Label, report: Report) -> Iterator[Conversation]:
+    def conversations(self, label: Label, report: Report, progress: Progress) -> Iterator[Conversation]:
+        done, (total,) = 0, self._database.execute("SELECT count(*) FROM spans").fetchone()
         for _, traces in groupby(self._database.execute(_TRACES), itemgetter(0)):
             tree = Tree([span for _, trace in traces for span in self._spans(trace)])
+            progress("Joining spans", done := done + len(tree.spans), total)
             with reporting(_where(tree.spans[0]), report):
                 found = threads(tree)
                 if not found and any(map(genai.is_genai, tree.spans)):
