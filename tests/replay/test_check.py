@@ -102,6 +102,7 @@ def test_the_command_prints_tables_or_json_and_writes_nothing(tmp_path, monkeypa
         "of": 24,
         "rate": 1,
     }
+    assert "stood in for it in 2" in command("check", write(tmp_path / "a.jsonl", [chat("a"), chat("b")])).out
     assert "two tasks or more" in command("check", "log.jsonl").err
     assert "not a regular expression" in command(*arguments[:-1], "(").err
     assert "no tool call" in command("check", write(tmp_path / "b.jsonl", [chat("a")[:2], chat("b")[:2]])).err

@@ -7,6 +7,7 @@ import pytest
 from logs import EVENTS, GOAL, TOOLS, anthropic, chat, only, read, requests, responses, user, write
 
 from memco import News, Step, ToolCall
+from memco.traces.messages import ADVICE_HEADING
 
 FUNCTIONS = [{"type": "function", "function": {"name": name}} for name in TOOLS]
 NAMED = [{"name": name} for name in TOOLS]
@@ -142,6 +143,13 @@ def test_single_calls_are_joined_into_a_run(tmp_path, order):
 
 def test_requests_without_responses_are_joined_too(tmp_path):
     assert only(tmp_path, *[each["request"] for each in single_calls(chat())]).events == EVENTS[:-1]
+
+
+def test_advice_in_the_requests_is_not_learned(tmp_path):
+    calls = single_calls(chat())
+    for number, each in enumerate(calls):
+        each["request"]["messages"].append(user(f"{ADVICE_HEADING} A hint.]\nNext: call {number}"))
+    assert only(tmp_path, *calls).events == EVENTS
 
 
 def test_runs_that_begin_alike_stay_apart(tmp_path):

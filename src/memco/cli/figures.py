@@ -29,6 +29,8 @@ _ROWS = {
 def show(figures: Figures) -> None:
     about = f"{counted(figures.runs, 'run')} of {counted(figures.tasks, 'task')} by {counted(figures.agents, 'agent')}"
     display.say(f"{about}, in {figures.folds} folds by task.")
+    if figures.without_task:
+        display.say(f"With no task named, the goal stood in for it in {figures.without_task}. See --task-field.")
     if figures.replayed < figures.runs:
         display.say(f"All were learned from, and a sample of {figures.replayed} was replayed.")
     _next_calls(figures)

@@ -76,6 +76,8 @@ class Error(Struct):
 class Figures(Struct, kw_only=True):
     runs: int
     tasks: int
+    without_task: int
+    """Runs whose goal stood in for their task."""
     agents: int
     folds: int
     replayed: int = 0

@@ -24,6 +24,7 @@ class Scorer:
         self._figures = Figures(
             runs=len(runs),
             tasks=len({run.task for run in runs}),
+            without_task=sum(run.task == run.episode.goal for run in runs),
             agents=len({run.episode.agent for run in runs}),
             folds=folds,
             scored_on="successful" if self._scored else "unlabelled",

@@ -8,6 +8,9 @@ from memco.errors import InputError
 from memco.traces.turns import Call, Result, Said, Turn
 from memco.traces.values import Object, as_text, embedded, first, inner, objects
 
+ADVICE_HEADING = "[Memory of earlier runs."
+"""How the integrations begin their advice. A log of the requests shows it, and memory must not learn from itself."""
+
 _USERS, _MODELS = ("user", "human"), ("assistant", "model", "ai")
 _TOOLS, _PROMPTS = ("tool", "function"), ("system", "developer")
 _TEXTS = ("text", "input_text", "output_text", "refusal")
@@ -22,7 +25,7 @@ def is_message(value: Any) -> bool:
 
 
 def read(messages: Any) -> list[Turn]:
-    """System prompts, reasoning and media are left out."""
+    """System prompts, reasoning, media and advice are left out."""
     if isinstance(messages, str):
         return [Said(messages, by_user=True)]
     return [turn for message in objects(messages, "The messages") for turn in _message(message)]
@@ -93,7 +96,7 @@ def _parts(content: Any, *, by_user: bool) -> Iterator[Turn]:
     for is_text, parts in groupby(content if isinstance(content, list) else [content], _is_text):
         if not is_text:
             yield from (turn for part in parts for turn in _part(part))
-        elif (text := "\n".join(map(_words, parts))).strip():
+        elif (text := "\n".join(each for each in map(_words, parts) if _is_said(each))).strip():
             yield Said(text, by_user)
 
 
@@ -108,6 +111,10 @@ def _part(part: Object) -> Iterator[Turn]:
         yield call(request)
     elif reply := inner(part, "function_response", "functionResponse"):
         yield result(reply)
+
+
+def _is_said(words: str) -> bool:
+    return bool(words) and not words.startswith(ADVICE_HEADING)
 
 
 def _is_text(part: Any) -> bool:
