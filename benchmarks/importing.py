@@ -2,12 +2,13 @@
 
 uv run python benchmarks/importing.py --traces DIR
 
-DIR holds agentdojo/, tau-bench-airline-gpt-4o.json and otel/helm.json. Each copy of a run is marked, so that it is new.
+DIR holds agentdojo/, tau-bench-airline-gpt-4o.json and otel/helm.json. Larger files hold altered copies of those runs.
 """
 
 import argparse
 import json
 import os
+import random
 import subprocess
 import sys
 import tempfile
@@ -17,7 +18,20 @@ from time import perf_counter
 
 
 def copies(runs, count):
-    return (json.dumps(run | {"copy": number}) for number, run in enumerate(islice(cycle(runs), count)))
+    """In each copy the user says a few words more and every text ends in other spaces, so that caches help no more."""
+    key, rng = "traj" if "traj" in runs[0] else "messages", random.Random(0)
+    words = [word for run in runs for each in run[key] if each["role"] == "user" for word in each["content"].split()]
+    for number, run in enumerate(islice(cycle(runs), count)):
+        if copy := number // len(runs):
+            more = {"user": " " + " ".join(rng.sample(words, 3))}
+            said = [
+                each | {"content": each["content"] + more.get(each["role"], "") + " " * copy}
+                if each["content"]
+                else each
+                for each in run[key]
+            ]
+            run = run | {key: said}
+        yield json.dumps(run)
 
 
 def traces(trace, count):

@@ -7,7 +7,7 @@ import pytest
 from logs import EVENTS, GOAL, TOOLS, anthropic, chat, only, read, requests, responses, user, write
 
 from memco import News, Step, ToolCall
-from memco.traces.messages import ADVICE_HEADING
+from memco.integrations.run import HEADING
 
 FUNCTIONS = [{"type": "function", "function": {"name": name}} for name in TOOLS]
 NAMED = [{"name": name} for name in TOOLS]
@@ -148,7 +148,7 @@ def test_requests_without_responses_are_joined_too(tmp_path):
 def test_advice_in_the_requests_is_not_learned(tmp_path):
     calls = single_calls(chat())
     for number, each in enumerate(calls):
-        each["request"]["messages"].append(user(f"{ADVICE_HEADING} A hint.]\nNext: call {number}"))
+        each["request"]["messages"].append(user(f"{HEADING}Next: call {number}"))
     assert only(tmp_path, *calls).events == EVENTS
 
 

@@ -1,5 +1,6 @@
 """`memco import`."""
 
+import gc
 from collections import Counter
 from collections.abc import Generator, Iterable
 from contextlib import closing
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from memco.traces.importing import Tally
 
 _INTERRUPTED = 130  # the shell's status for Ctrl-C
+_GARBAGE = 50_000  # objects between collections: a batch keeps so many alive that the default costs a tenth of the time
 _SHOWN = 20  # records or agents in a dry run's lists
 
 
@@ -36,6 +38,7 @@ def import_(
     from memco.traces import Fields, Logs
 
     logs, problems = Logs(paths, Fields(success_field, success_when, agent_field, agent, task_field)), Problems()
+    gc.set_threshold(_GARBAGE)
     with closing(problems.reading(logs)) as runs:
         (_rehearse if dry_run else _import)(store, runs, problems)
     problems.conclude()
