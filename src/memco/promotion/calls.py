@@ -1,6 +1,7 @@
 """The evidence for a record about calls, and its wording."""
 
 from memco.local.calls.claims import (
+    ANY_ERROR,
     START,
     CallRecord,
     Chance,
@@ -62,8 +63,10 @@ def describe(claim: CallRecord) -> str:
             return f"{argument(claim.parameter)} of {claim.tool} is {claim.value}{' if the user says so' * claim.said}"
         case Need():
             return f"{claim.tool} fails before {claim.first}"
+        case Trouble() if claim.error:
+            return f"{claim.tool} fails again after {'an error' if claim.error == ANY_ERROR else f'error {claim.error}'}"
         case Trouble():
-            return f"{claim.tool} fails{f' again after error {claim.error}' if claim.error else ''}"
+            return f"{claim.tool} fails"
         case Remedy():
             return f"When {claim.tool} fails with error {claim.error}, {fix(claim)}"
 

@@ -13,7 +13,7 @@ from memco.support.situation import Situation
 
 DOUBT = 0.5  # what each sign that the workflow does not fit leaves of the confidence
 _MISCAST = 2  # signs that a miscast role counts for: it is more than new, as there is evidence against it
-_TEAM_WEIGHT = 4  # the team's rate counts for this many of an agent's own episodes, when its own have gone worse
+TEAM_WEIGHT = 4  # the team's rate counts for this many of an agent's own episodes, when its own have gone worse
 _CHANCY = 4  # the odds, before any episode, that a workflow wins only sometimes and not always
 _MISSING = 0.005  # the chance that a thing will not be found in time, before the search begins
 
@@ -54,7 +54,7 @@ def track_record(versions: Sequence[Known[Workflow]], knowledge: Knowledge) -> f
     wins, _, followed = (own if holds_values else widest).votes
     rate = next_win(wins, followed)
     wins, _, followed = knowledge.own_votes(own.claim) if own.is_global else own.votes
-    return min(rate, (wins + _TEAM_WEIGHT * rate) / (followed + _TEAM_WEIGHT))
+    return min(rate, (wins + TEAM_WEIGHT * rate) / (followed + TEAM_WEIGHT))
 
 
 def next_win(wins: int, followed: int) -> float:

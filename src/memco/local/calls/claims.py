@@ -11,6 +11,7 @@ from memco.local.claims import Relation
 
 START = STOP = ""
 """In place of a tool: the beginning of the episode, and making no call."""
+ANY_ERROR = "any"
 
 
 class Source(Struct, frozen=True, array_like=True, cache_hash=True, order=True):
@@ -67,6 +68,12 @@ class Succession(Relation, frozen=True):
 
 class Reached(Relation, frozen=True):
     """A won episode called this tool."""
+
+    tool: str
+
+
+class Ended(Relation, frozen=True):
+    """A won episode called this tool last."""
 
     tool: str
 

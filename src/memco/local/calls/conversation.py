@@ -9,8 +9,8 @@ from memco.local.calls.values import NUMBER, as_text, cast
 from memco.reading.tools.replies import ANY_KEY, ITEM, KEYS, Reply
 from memco.reading.tools.wording import INNER_NAME, NAME, Wording
 
-WORD_SIGN = "w"
-"""Begins the sign of a word, and no other."""
+WORD_SIGN, UNUSED_SIGN = "w", "unused "
+"""These begin the signs of a word that the user said, and of a form of value that no call has taken up yet."""
 
 _MESSAGES = 8  # of the user's latest, beside the goal, in which values are looked for
 _TOOLS = 12  # whose latest results are kept, so that a step costs no more in a long episode
@@ -72,10 +72,11 @@ class Conversation:
     def has_had(self, tool: str, value: str) -> bool:
         return value in self._given.get(tool, ()) or value in self._refused.get(tool, ())
 
-    def has_said(self, value: str) -> bool:
-        """In any case, and with spaces for underscores."""
-        words = set(value.replace("_", " ").casefold().split())
-        return any(words <= each.vocabulary or value.casefold() in each.vocabulary for each in self.messages)
+    def said(self, value: str) -> int | None:
+        """How many messages ago the user said it: in any case, and with spaces for underscores."""
+        spellings = [{value.casefold()}, set(value.replace("_", " ").casefold().split())]
+        found = (age for age, each in enumerate(self.messages) if any(map(each.vocabulary.issuperset, spellings)))
+        return next(found, None)
 
     def at_hand(self, tool: str) -> set[str]:
         """What a call's arguments could come from: forms of span that the tool has not had, and replies."""
@@ -103,7 +104,7 @@ class Conversation:
         for message in self.messages:
             for form, values in message.spans.items():
                 if form not in (NAME, INNER_NAME) and not all(map(self._is_used, values)):
-                    yield f"unused {form}"
+                    yield UNUSED_SIGN + form
 
     def _is_used(self, value: str) -> bool:
         number = cast(value, NUMBER)
@@ -119,7 +120,8 @@ class Conversation:
                     items = [as_text(leaf.value) for leaf in leaves]
                     if not values.isdisjoint(items):
                         is_done = all(self.has_had(last.tool, item) for item in items)
-                        return [f"{'done' if is_done else 'more'} {news}"]
+                        sign = f"{'done' if is_done else 'more'} {news}"
+                        return [sign, *[f"{sign} again"] * (self._before_last == last.tool)]
         return []
 
 

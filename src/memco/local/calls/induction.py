@@ -7,7 +7,7 @@ from itertools import chain
 
 from memco.episodes import Step, StoredEpisode
 from memco.local.calls import setbacks, sources
-from memco.local.calls.claims import STOP, Chance, Cue, Habit, Origin, Reached, Signature, Succession, Typed
+from memco.local.calls.claims import STOP, Chance, Cue, Ended, Habit, Origin, Reached, Signature, Succession, Typed
 from memco.local.calls.conversation import Conversation, Turn
 from memco.local.calls.outcomes import judge
 from memco.local.calls.values import as_json, type_of
@@ -36,11 +36,12 @@ def study(episode: StoredEpisode, reading: CallReading) -> tuple[Counter[Claim],
         notes.talk.follow(event, in_order=event not in early)
     if won:
         notes.pause()
+        notes.counts[Ended(notes.talk.after)] += 1
     return notes.counts, chain(
         notes.votes(),
         setbacks.usage(turns, notes.served),
         setbacks.symptoms(turns, won=won),
-        setbacks.troubles(turns),
+        setbacks.troubles(turns, won=won),
         setbacks.remedies(turns),
         setbacks.needs(turns, won=won),
     )
@@ -94,7 +95,7 @@ class _Notes:
         text, talk = turn.values[parameter], self.talk
         if not 0 < len(text) <= _HABIT:
             return None
-        is_said = talk.has_said(text)
+        is_said = talk.said(text) is not None
         if is_said and not text.replace("_", "").replace(" ", "").isalpha():
             return None
         is_text = not isinstance(turn.call.arguments[parameter], bool | int) or len(text) > len("false")

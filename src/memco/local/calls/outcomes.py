@@ -40,10 +40,14 @@ def judge(turns: Sequence[Turn], *, won: bool | None) -> None:
     """Mark the calls that hindsight shows to have failed. One that is answered like a failure is one too."""
     winner = turns[-1] if won and turns else None
     informative = {turn.tool for turn in turns if not turn.failed and nature(turn.reply) == DATA}
+    answering = {turn.tool for turn in turns if not turn.failed and turn.reply.shape == TEXT}
     for turn in turns:
-        turn.failed |= turn.tool in informative and turn.reply.shape in (TEXT, CHOICES) and bool(turn.reply.message)
+        shape = turn.reply.shape
+        turn.failed |= turn.tool in informative and shape in (TEXT, CHOICES) and bool(turn.reply.message)
+        turn.failed |= turn.tool in answering and shape == CHOICES and turn.reply.echoes
     for retry in retries(turns):
         retry.turn.failed |= not retry.again.failed and _was_put_right(retry, retry.again is winner)
+        retry.turn.failed |= won is False and _stalls(retry)
     errors = {(turn.tool, turn.reply.kind) for turn in turns if turn.failed and turn.reply.lead}
     labels = {label(turn.reply) for turn in turns if turn.failed} - {""}
     for turn in turns:
@@ -71,6 +75,11 @@ def _was_put_right(retry: Retry, wins: bool) -> bool:
         return True
     is_same_request = len(changed) < len(retry.again.values)
     return (is_same_request and wins) or all(_is_correction(retry, parameter) for parameter in changed)
+
+
+def _stalls(retry: Retry) -> bool:
+    """Whether the very same call got the same labelled message again."""
+    return not retry.changed and bool(label(retry.turn.reply)) and retry.turn.reply.text == retry.again.reply.text
 
 
 def _are_alike(first: Reply, second: Reply) -> bool:

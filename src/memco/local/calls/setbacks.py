@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from memco.local.calls.claims import Need, Remedy, Symptomatic, Trouble, Usage, Worked
+from memco.local.calls.claims import ANY_ERROR, Need, Remedy, Symptomatic, Trouble, Usage, Worked
 from memco.local.calls.conversation import Turn
 from memco.local.calls.outcomes import Retry, label, nature, retries
 from memco.local.conditions import Vote
@@ -11,9 +11,8 @@ _EARLIER = 12  # tools that a call is counted as following, so that a long episo
 
 
 def symptoms(turns: Sequence[Turn], *, won: bool | None) -> Iterator[Vote]:
-    """A lost episode may hold failures that nothing gave away, so it vouches for no message."""
     for turn in turns:
-        if turn.failed or won is not False or not turn.reply.message:
+        if _is_settled(turn, won):
             yield Symptomatic(turn.tool, turn.reply.kind), turn.failed
             if kind := nature(turn.reply):
                 yield Symptomatic(turn.tool, kind), turn.failed
@@ -21,13 +20,13 @@ def symptoms(turns: Sequence[Turn], *, won: bool | None) -> Iterator[Vote]:
                 yield Symptomatic("", first_word), turn.failed
 
 
-def troubles(turns: Sequence[Turn]) -> Iterator[Vote]:
-    """A tool is judged by its first call, and by the first retry after each class of error."""
-    first = {Trouble(turn.tool): turn.failed for turn in reversed(turns)}
+def troubles(turns: Sequence[Turn], *, won: bool | None) -> Iterator[Vote]:
+    """A tool is judged by its first call, and by the first retry after an error and after each class of error."""
+    first = {Trouble(turn.tool): turn for turn in reversed(turns)}
     for turn, _, again in reversed(list(retries(turns))):
         if turn.failed:
-            first[Trouble(turn.tool, turn.reply.kind)] = again.failed
-    yield from first.items()
+            first[Trouble(turn.tool, turn.reply.kind)] = first[Trouble(turn.tool, ANY_ERROR)] = again
+    return ((claim, turn.failed) for claim, turn in first.items() if _is_settled(turn, won))
 
 
 def usage(turns: Sequence[Turn], served: set[str]) -> Iterator[Vote]:
@@ -72,3 +71,8 @@ def enablers(retry: Retry) -> list[str]:
     new = [value for name in retry.changed if (value := retry.again.values.get(name))]
     helpful = [turn for turn in retry.between if not retry.changed or any(value in turn.reply.text for value in new)]
     return list(dict.fromkeys(turn.tool for turn in helpful if not turn.failed))
+
+
+def _is_settled(turn: Turn, won: bool | None) -> bool:
+    """A lost episode may hold failures that nothing gave away, so it vouches for no message."""
+    return turn.failed or won is not False or not turn.reply.message

@@ -89,6 +89,11 @@ class Reply:
         plain = [word for at, word in enumerate(words) if word.rstrip(":").isalpha() and (not at or word.islower())]
         return tuple(plain[:_LEAD])
 
+    @property
+    def echoes(self) -> bool:
+        """Whether it repeats an argument, other than as its first words."""
+        return any(self.text.find(argument) > 0 for argument in self._arguments)
+
     @cached_property
     def outline(self) -> tuple[str, ...]:
         """Its shape, with the keys of a small object and which of them are true."""

@@ -26,6 +26,7 @@ _PLAIN = re.compile(rf"[^\W\d_]+(?:[{_APOSTROPHE}-][^\W\d_]+)*")
 _RUN = re.compile(r"[^\W_]+")
 _NUMBER = re.compile(r"[$€£¥+-]?\d[\d,]*(?:\.\d+)?%?")
 _EXTENSION = re.compile(r"\.[^\W\d]\w{0,4}$")
+_ACRONYM = 3  # so few capitals are an abbreviation, which is not to be taken for an id
 _MARKS = 5  # characters of a code's pattern that tell its form
 
 
@@ -63,6 +64,8 @@ def form_of(word: str) -> str:
     """`Ann` is a name, `7.5` is `9`, `a@b.org` is `@`, `x.txt` is `.a`, and `ann_lee_42` is `a_a_9`."""
     if _PLAIN.fullmatch(word) and not (word.isupper() and len(word) > 1):
         return NAME if word[0].isupper() else WORD
+    if word.isalpha() and len(word) <= _ACRONYM:
+        return "A" * len(word)
     if _NUMBER.fullmatch(word):
         return "9"
     if mark := next((mark for mark in "@/" if mark in word and not word[0].isdigit()), None):

@@ -11,13 +11,14 @@ from memco.local.calls.conversation import Conversation
 from memco.local.calls.sources import take
 from memco.local.calls.values import as_json, as_text
 from memco.local.claims import Claim, Votes
-from memco.promotion.admission import rate
+from memco.promotion.calls import evidence
 from memco.promotion.wilson import lower_bound
-from memco.support.confidence import DOUBT, next_win
+from memco.support.confidence import DOUBT, TEAM_WEIGHT, next_win
 from memco.support.knowledge import Knowledge, Known
 
 _KEPT = 12  # origins or habits of one parameter that are tried: the best supported
 _SETTLED = 0.7  # the bound from which a value that comes from nowhere is advised; below it the choice is the agent's
+_LIKELY = 0.5  # an argument is better left open than given if it is more often wrong
 _RIVAL = 0.9  # a source that has done this well, against the best, casts doubt on it by giving another value
 
 
@@ -82,23 +83,33 @@ class Arguments:
         key = (Origin, tool, parameter, talk.after == tool)
         origins = dict.fromkeys(each for _, page in self._knowledge.general for each in page.view(Leaders).of(*key))
         for origin in origins:
-            if (versions := self._knowledge.lookup(origin)) and (taken := take(origin.source, tool, typed.sort, talk)):
-                known = versions[-1] if rate(versions[-1].votes) <= rate(versions[0].votes) else versions[0]
-                yield Bound(taken.value, _chance(known.votes), known, taken.where)
+            if (chance := self._chance(origin)) >= _LIKELY and (taken := take(origin.source, tool, typed.sort, talk)):
+                for known in self._knowledge.lookup(origin)[-1:]:
+                    yield Bound(taken.value, chance, known, taken.where)
+
+    def _chance(self, origin: Origin) -> float:
+        """The team's record, moved towards the agent's own."""
+        team = _next_hit(evidence(self._knowledge.pooled, origin))
+        if self._knowledge.own is self._knowledge.pooled or not self._knowledge.own.votes:
+            return team
+        hits, misses, _ = evidence(self._knowledge.own, origin)
+        return min((hits + TEAM_WEIGHT * team) / (hits + misses + TEAM_WEIGHT), max(team, next_win(hits, hits + misses)))
 
     def _from_habits(self, tool: str, parameter: str) -> Iterator[Bound]:
+        """The agent's usual value, and the one of its small set of values that the user said last."""
         own = self._knowledge.general[0]
         leaders = own.page.view(Leaders)
-        for habit in (*leaders.of(Habit, tool, parameter, False)[:1], *leaders.of(Habit, tool, parameter, True)):
-            value = msgspec.json.decode(habit.value)
-            for known in (
-                self._knowledge.lookup(habit, own) if not habit.said or self._talk.has_said(as_text(value)) else ()
-            ):
-                if habit.said and known.votes.support > 1:
-                    yield Bound(value, min(_chance(known.votes), _SETTLED), known)
-                elif lower_bound(*known.votes[:2]) >= _SETTLED:
-                    yield Bound(value, _chance(known.votes), known)
+        for habit in leaders.of(Habit, tool, parameter, False)[:1]:
+            for known in self._knowledge.lookup(habit, own):
+                if lower_bound(known.votes.support, known.votes.against) >= _SETTLED:
+                    yield Bound(msgspec.json.decode(habit.value), _next_hit(known.votes), known)
+        usual = [habit for habit in leaders.of(Habit, tool, parameter, True) if own.page[habit].support > 1]
+        values = {habit: msgspec.json.decode(habit.value) for habit in usual}
+        said = {habit: age for habit, value in values.items() if (age := self._talk.said(as_text(value))) is not None}
+        for habit in sorted(said, key=lambda habit: (said[habit], -len(habit.value)))[:1]:
+            for known in self._knowledge.lookup(habit, own):
+                yield Bound(values[habit], min(_next_hit(known.votes), _SETTLED), known)
 
 
-def _chance(votes: Votes) -> float:
+def _next_hit(votes: Votes) -> float:
     return next_win(votes.support, votes.support + votes.against)

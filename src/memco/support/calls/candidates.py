@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from memco.local.calls.claims import START, Habit, Need, Remedy, Succession, Trouble
+from memco.local.calls.claims import ANY_ERROR, START, Habit, Need, Remedy, Succession, Trouble
 from memco.local.calls.conversation import Conversation
 from memco.local.claims import Relation
 from memco.promotion import calls
@@ -30,13 +30,14 @@ def from_choice(choice: Choice, act: Atom, knowledge: Knowledge, talk: Conversat
         yield _reflection(reason, act, due=True)
 
 
-def from_setbacks(tools: list[str], setbacks: Setbacks, knowledge: Knowledge) -> Iterator[Candidate]:
+def from_setbacks(tools: list[str], setbacks: Setbacks, knowledge: Knowledge, talk: Conversation) -> Iterator[Candidate]:
     """What got past the last failure before, and which of the likely calls are known to fail."""
     failure = setbacks.failure
     if failure and setbacks.is_fresh:
         yield from (_reflection(known) for known in setbacks.remedies()[:1])
-    if failure:
-        yield from (_reflection(known) for known in knowledge.lookup(Trouble(failure.tool, failure.reply.kind))[-1:])
+    for turn in [turn for turn in talk.latest.values() if turn.failed]:
+        again = knowledge.lookup(Trouble(turn.tool, turn.reply.kind)) or knowledge.lookup(Trouble(turn.tool, ANY_ERROR))
+        yield from (_reflection(known) for known in again[-1:])
     for tool in tools:
         is_explained = bool(knowledge.about(Need, tool))
         found = setbacks.unmet(tool) if is_explained else knowledge.lookup(Trouble(tool))[-1:]
@@ -50,7 +51,7 @@ def _reflection(known: Known[Relation], act: Atom | None = None, *, due: bool = 
         case Remedy():
             line = f"When {claim.tool} fails like this, {calls.fix(claim)}: that worked in {known.tally} episodes."
         case Trouble():
-            line = f"{claim.tool} failed {'again after this error ' * bool(claim.error)}in {known.tally} episodes."
+            line = f"{claim.tool} failed {'again after an error ' * bool(claim.error)}in {known.tally} episodes."
     return Candidate(known, Section.REFLECTION, line, _about(line), act, present=True, due=due)
 
 

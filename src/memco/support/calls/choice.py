@@ -4,16 +4,15 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from memco.episodes import ToolCall
-from memco.local.calls.claims import START, STOP, Need, Reached, Remedy, Usage
+from memco.local.calls.claims import START, STOP, Ended, Need, Reached, Remedy, Usage
 from memco.local.calls.conversation import Conversation
 from memco.promotion.admission import rate
 from memco.support.calls.arguments import Arguments, Bound
-from memco.support.calls.ranking import Cues, Row
+from memco.support.calls.ranking import Cues
 from memco.support.calls.setbacks import Setbacks
 from memco.support.confidence import DOUBT, next_win
 from memco.support.knowledge import Knowledge, Known
 
-_OWN = 8  # an agent's own calls at this point that count as much as all the team's
 _OVER = 0.9  # the chance of no call from which none is advised
 _TRIED = 3  # of the likeliest tools, if the first could only repeat itself
 _CLOSING = 0.9  # the share of wins that end with a tool, if it is how episodes are ended
@@ -44,24 +43,16 @@ class Chooser:
         claims = {each for _, page in knowledge.general for each in page.about(Usage, "")}
         allowed = sorted([each for each in claims if offered is None or each.tool in offered], key=lambda c: c.tool)
         self._usable = {claim.tool: found[-1] for claim in allowed if (found := knowledge.lookup(claim))}
-        self.odds = self._rank()
+        self.odds = self._cues.rank(self._usable, talk.after, self._signs, self._words, knowledge.own.view(Cues))
         self.likeliest = sorted(self._usable, key=lambda tool: -self.odds[tool])[:_TRIED]
 
     def choose(self) -> Choice | None:
         if repair := self._repair():
             return repair
-        if self.odds[STOP] >= _OVER:
+        if min(self.odds[STOP], self._cues.record(STOP, self._talk.after, self._signs)) >= _OVER:
             return None
         tools = sorted(self.likeliest, key=lambda tool: not self._is_shortcut(tool))
         return next((choice for tool in tools if not self._is_idle(choice := self._prepared(tool))), None)
-
-    def _rank(self) -> Row:
-        query = (self._usable, self._talk.after, self._signs, self._words)
-        odds, own = self._cues.rank(*query), self._knowledge.own.view(Cues)
-        if 0 < (seen := own.seen(self._talk.after)) < self._cues.seen(self._talk.after):
-            weight = seen / (seen + _OWN)
-            odds = {tool: weight * mine + (1 - weight) * odds[tool] for tool, mine in own.rank(*query).items()}
-        return odds
 
     def _repair(self) -> Choice | None:
         """The steps that have got past this error, and then the call again."""
@@ -125,7 +116,8 @@ class Chooser:
 
     def _is_closing(self, tool: str) -> bool:
         """Whether nearly every win ends with this tool."""
-        return self._cues.followed(tool)[STOP] >= _CLOSING * self._knowledge.pooled[Reached(START)].support
+        pooled = self._knowledge.pooled
+        return pooled[Ended(tool)].support >= _CLOSING * pooled[Reached(START)].support
 
     def _is_shortcut(self, tool: str) -> bool:
         """Whether ending the episode here has won more often than going on."""

@@ -63,7 +63,7 @@ class CallGuide:
         likely = [tool for tool in chooser.likeliest if chooser.odds[tool] >= _AT_HAND]
         found = chain(
             candidates.from_choice(choice, act, knowledge, self._talk) if choice and act else (),
-            candidates.from_setbacks(likely, self._setbacks, knowledge),
+            candidates.from_setbacks(likely, self._setbacks, knowledge, self._talk),
             regardless(knowledge, ()) if settings.selection == "fixed" else (),
         )
         selected = select(found, (), (self._opening.goal, self._observation), settings)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from math import exp, log, log1p, sqrt
 
 from memco.local.calls.claims import STOP, Cue
-from memco.local.calls.conversation import WORD_SIGN
+from memco.local.calls.conversation import UNUSED_SIGN, WORD_SIGN
 from memco.local.claims import Claim, Votes
 from memco.reading.tools.wording import name_words, stem
 from memco.support.confidence import next_win
@@ -15,7 +15,11 @@ _UNWON = 0.25  # what a call counts for in an episode that was not won, and only
 _PRIOR = 4  # calls that a sign must have been seen with to count as much as what is expected without it
 _PLENTY = 10  # calls beyond which a sign grows no weightier: most logs repeat their tasks, so more is seldom new
 # The weights of the evidence, fitted by likelihood on half the tasks of two sets of logs, and rounded.
-_CUSTOM, _NAME, _SIGNS, _WORDS_HERE, _WORDS_ANYWHERE = 0.4, 2.0, 1.5, 0.5, 1.0
+_CUSTOM = 0.4  # how often a tool is called, here and anywhere
+_NAME = 1.7  # the user has said the words of its name
+_UNUSED = 2.0  # the forms of the user's unused values, after any call
+_SIGNS = 1.2  # each of: the team's signs after this call, the agent's own, and the user's words after any call
+_WORDS_HERE = 0.4  # the user's words after this call
 
 Row = dict[str, float]
 Place = str | None
@@ -42,7 +46,8 @@ class Cues:
             row = self._weighed.setdefault(key, {})
             row[tool] = row.get(tool, 0) + (votes.times if claim.won else _UNWON * votes.support)
             self._digested.pop(key, None)
-        counts = self._outcomes.setdefault((after, sign, claim.won), Counter())
+        if (counts := self._outcomes.get((after, sign, claim.won))) is None:
+            counts = self._outcomes[after, sign, claim.won] = Counter()
         if claim.won and sign.startswith(WORD_SIGN):
             self.novelties[after, tool] += (counts[tool] + votes.times == 1) - (counts[tool] == 1)
         counts[tool] += votes.times
@@ -53,7 +58,7 @@ class Cues:
     def followed(self, after: str, sign: str = "", *, won: bool = True) -> Counter[str]:
         return self._outcomes.get((after, sign, won), _NONE)
 
-    def rank(self, tools: Collection[str], after: str, signs: Sequence[str], words: Collection[str]) -> Row:
+    def rank(self, tools: Collection[str], after: str, signs: Sequence[str], words: Collection[str], own: "Cues") -> Row:
         """The chance of each tool, and of no call. Each sign multiplies it by how much it has favoured the tool."""
         options = [STOP, *tools]
         anywhere = _smoothed(self._weighed.get((None, ""), {}), dict.fromkeys(options, 1 / len(options)))
@@ -61,7 +66,10 @@ class Cues:
         scores = {tool: _CUSTOM * log(here[tool] * anywhere[tool]) + _NAME * _named(tool, words) for tool in options}
         self._weigh(scores, _SIGNS, after, filter(None, signs), here)
         self._weigh(scores, _WORDS_HERE, after, words, here)
-        self._weigh(scores, _WORDS_ANYWHERE, None, words, anywhere)
+        self._weigh(scores, _SIGNS, None, words, anywhere)
+        self._weigh(scores, _UNUSED, None, [sign for sign in signs if sign.startswith(UNUSED_SIGN)], anywhere)
+        if own.seen(after) < self.seen(after):
+            own._weigh(scores, _SIGNS, after, signs, here)
         best = max(scores.values())
         odds = {tool: exp(score - best) for tool, score in scores.items()}
         total = sum(odds.values())
