@@ -64,7 +64,9 @@ def describe(claim: CallRecord) -> str:
         case Need():
             return f"{claim.tool} fails before {claim.first}"
         case Trouble() if claim.error:
-            return f"{claim.tool} fails again after {'an error' if claim.error == ANY_ERROR else f'error {claim.error}'}"
+            return (
+                f"{claim.tool} fails again after {'an error' if claim.error == ANY_ERROR else f'error {claim.error}'}"
+            )
         case Trouble():
             return f"{claim.tool} fails"
         case Remedy():

@@ -31,9 +31,11 @@ def study(episode: StoredEpisode, reading: CallReading) -> tuple[Counter[Claim],
             notes.pause()
             notes.talk.hear(event)
             continue
-        if event not in early and not _is_dictated(event, notes.talk):
+        if is_dictated := _is_dictated(event, notes.talk):
+            notes.pause()  # it may have been needed, so what follows is no sure thing here
+        elif event not in early:
             notes.call(event, is_fatal=won is False and event is turns[-1])
-        notes.talk.follow(event, in_order=event not in early)
+        notes.talk.follow(event, in_order=not is_dictated and event not in early)
     if won:
         notes.pause()
         notes.counts[Ended(notes.talk.after)] += 1
@@ -117,5 +119,8 @@ def _events(episode: StoredEpisode, reading: CallReading) -> Iterator[Turn | str
 def _is_dictated(turn: Turn, talk: Conversation) -> bool:
     """Whether a result told the agent to make this call, by naming the tool where the user had not."""
     mention = turn.tool if _COMPOUND.fullmatch(turn.tool) else f"{turn.tool}("
-    results = (each.reply.text for each in talk.latest.values() if not each.failed and each.tool != turn.tool)
-    return any(mention in text for text in results) and not any(mention in each.text for each in talk.messages)
+    results = [each.reply.text for each in talk.latest.values() if not each.failed and each.tool != turn.tool]
+    if not (results := [text for text in results if mention in text]):
+        return False
+    whole = re.compile(rf"(?<!\w){re.escape(turn.tool)}(?!\w)")
+    return any(map(whole.search, results)) and not any(mention in each.text for each in talk.messages)

@@ -1,5 +1,6 @@
 """Takes a value from a source, and finds the sources that would have given a value."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -16,6 +17,7 @@ NEXT, FIRST, LAST, NAMED = "next", "first", "last", "named"
 _RANKS = ("0", "1", "2")  # a later span of a form is found by the words around it
 _SAID = 200  # characters; a longer argument is composed, not copied
 _COPIED, _COPIED_WORDS = 64, 6  # what is taken from a result must be too short to hold much of an instruction
+_WORD = re.compile(r"(?<![^\W_])[^\W\d_]+(?![^\W_])")
 _ROWS = 100  # of a list that are compared with what the user said
 
 
@@ -64,7 +66,12 @@ def copied_form(value: Any) -> str:
     A source gives only values of the form that it was learned with, so a sentence cannot pass for an id.
     """
     text = as_text(value)
-    if len(text) > _COPIED or not text.isprintable() or not (words := text.split()) or len(words) > _COPIED_WORDS:
+    if (
+        len(text) > _COPIED
+        or not text.isprintable()
+        or not (words := text.split())
+        or len(_WORD.findall(text)) > _COPIED_WORDS
+    ):
         return ""
     if len(words) > 1:
         return WORDS

@@ -109,9 +109,12 @@ class Reply:
 
     @property
     def flags(self) -> list[str]:
-        """The classes of the fields that may say how things stand: those that are true, false, empty or one word."""
-        fields = self.tree.items() if self.shape == OBJECT else ()
-        return [short_hash(f"{key}={value or ''}") for key, value in fields if _is_flag(value)][:_FLAGS]
+        """The classes of what may say how things stand: which fields are empty, and each that is true or one word."""
+        if self.shape != OBJECT:
+            return []
+        empty = [key for key, value in self.tree.items() if not value and type(value) not in (int, float)]
+        flags = [f"{key}={value}" for key, value in self.tree.items() if _is_flag(value)]
+        return list(dict.fromkeys(map(short_hash, [" ".join(empty), *flags[:_FLAGS]])))
 
     @cached_property
     def fields(self) -> dict[int, Field]:
@@ -178,9 +181,9 @@ def _is_name(key: str) -> bool:
 
 
 def _is_flag(value: Any) -> bool:
-    if isinstance(value, str) and value:
+    if isinstance(value, str):
         return value.replace("_", "").isalpha() and (value.islower() or value.isupper())
-    return value is True or (not value and type(value) not in (int, float))
+    return value is True
 
 
 @lru_cache(maxsize=4096)

@@ -12,12 +12,12 @@ from memco.local.calls.sources import take
 from memco.local.calls.values import as_json, as_text
 from memco.local.claims import Claim, Votes
 from memco.promotion.calls import evidence
-from memco.promotion.wilson import lower_bound
+from memco.support.calls.confidence import next_hit
+from memco.support.calls.ranking import SETTLED, is_settled
 from memco.support.confidence import DOUBT, TEAM_WEIGHT, next_win
 from memco.support.knowledge import Knowledge, Known
 
 _KEPT = 12  # origins or habits of one parameter that are tried: the best supported
-_SETTLED = 0.7  # the bound from which a value that comes from nowhere is advised; below it the choice is the agent's
 _LIKELY = 0.5  # an argument is better left open than given if it is more often wrong
 _RIVAL = 0.9  # a source that has done this well, against the best, casts doubt on it by giving another value
 
@@ -89,11 +89,13 @@ class Arguments:
 
     def _chance(self, origin: Origin) -> float:
         """The team's record, moved towards the agent's own."""
-        team = _next_hit(evidence(self._knowledge.pooled, origin))
+        team = next_hit(evidence(self._knowledge.pooled, origin))
         if self._knowledge.own is self._knowledge.pooled or not self._knowledge.own.votes:
             return team
         hits, misses, _ = evidence(self._knowledge.own, origin)
-        return min((hits + TEAM_WEIGHT * team) / (hits + misses + TEAM_WEIGHT), max(team, next_win(hits, hits + misses)))
+        return min(
+            (hits + TEAM_WEIGHT * team) / (hits + misses + TEAM_WEIGHT), max(team, next_win(hits, hits + misses))
+        )
 
     def _from_habits(self, tool: str, parameter: str) -> Iterator[Bound]:
         """The agent's usual value, and the one of its small set of values that the user said last."""
@@ -101,15 +103,11 @@ class Arguments:
         leaders = own.page.view(Leaders)
         for habit in leaders.of(Habit, tool, parameter, False)[:1]:
             for known in self._knowledge.lookup(habit, own):
-                if lower_bound(known.votes.support, known.votes.against) >= _SETTLED:
-                    yield Bound(msgspec.json.decode(habit.value), _next_hit(known.votes), known)
+                if is_settled(known.votes):
+                    yield Bound(msgspec.json.decode(habit.value), next_hit(known.votes), known)
         usual = [habit for habit in leaders.of(Habit, tool, parameter, True) if own.page[habit].support > 1]
         values = {habit: msgspec.json.decode(habit.value) for habit in usual}
         said = {habit: age for habit, value in values.items() if (age := self._talk.said(as_text(value))) is not None}
         for habit in sorted(said, key=lambda habit: (said[habit], -len(habit.value)))[:1]:
             for known in self._knowledge.lookup(habit, own):
-                yield Bound(values[habit], min(_next_hit(known.votes), _SETTLED), known)
-
-
-def _next_hit(votes: Votes) -> float:
-    return next_win(votes.support, votes.support + votes.against)
+                yield Bound(values[habit], min(next_hit(known.votes), SETTLED), known)

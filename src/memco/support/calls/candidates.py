@@ -30,7 +30,9 @@ def from_choice(choice: Choice, act: Atom, knowledge: Knowledge, talk: Conversat
         yield _reflection(reason, act, due=True)
 
 
-def from_setbacks(tools: list[str], setbacks: Setbacks, knowledge: Knowledge, talk: Conversation) -> Iterator[Candidate]:
+def from_setbacks(
+    tools: list[str], setbacks: Setbacks, knowledge: Knowledge, talk: Conversation
+) -> Iterator[Candidate]:
     """What got past the last failure before, and which of the likely calls are known to fail."""
     failure = setbacks.failure
     if failure and setbacks.is_fresh:

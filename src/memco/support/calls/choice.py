@@ -10,14 +10,15 @@ from memco.promotion.admission import rate
 from memco.support.calls.arguments import Arguments, Bound
 from memco.support.calls.ranking import Cues
 from memco.support.calls.setbacks import Setbacks
-from memco.support.confidence import DOUBT, next_win
+from memco.support.confidence import DOUBT
+from memco.support.calls.confidence import Confidence, next_hit
 from memco.support.knowledge import Knowledge, Known
 
 _OVER = 0.9  # the chance of no call from which none is advised
 _TRIED = 3  # of the likeliest tools, if the first could only repeat itself
 _CLOSING = 0.9  # the share of wins that end with a tool, if it is how episodes are ended
 _WELL_TRIED = 0.2  # the chance from which ending is preferred to going on, if it has won as often
-_SETTLED_WORDING = 0.2  # new words an episode, below which a new word is a sign that this request is different
+_AT_HAND = 0.15  # the chance from which a call is likely enough to be warned of
 
 
 class Choice(NamedTuple):
@@ -37,22 +38,35 @@ class Chooser:
     """Reads the conversation as it stands, so each step has its own."""
 
     def __init__(self, knowledge: Knowledge, talk: Conversation, setbacks: Setbacks, offered: Collection[str] | None):
-        self._knowledge, self._talk, self._setbacks = knowledge, talk, setbacks
+        self._knowledge, self._talk, self._setbacks, self._offered = knowledge, talk, setbacks, offered
         self._signs, self._words = talk.signs(), talk.words()
         self._cues, self._arguments = knowledge.pooled.view(Cues), Arguments(knowledge, talk)
         claims = {each for _, page in knowledge.general for each in page.about(Usage, "")}
         allowed = sorted([each for each in claims if offered is None or each.tool in offered], key=lambda c: c.tool)
         self._usable = {claim.tool: found[-1] for claim in allowed if (found := knowledge.lookup(claim))}
         self.odds = self._cues.rank(self._usable, talk.after, self._signs, self._words, knowledge.own.view(Cues))
+        self._confidence = Confidence(self._cues, self.odds, talk.after, self._signs, self._words)
         self.likeliest = sorted(self._usable, key=lambda tool: -self.odds[tool])[:_TRIED]
 
     def choose(self) -> Choice | None:
         if repair := self._repair():
             return repair
-        if min(self.odds[STOP], self._cues.record(STOP, self._talk.after, self._signs)) >= _OVER:
+        if self.odds[STOP] > DOUBT and self._confidence.of(STOP) >= _OVER:
             return None
         tools = sorted(self.likeliest, key=lambda tool: not self._is_shortcut(tool))
         return next((choice for tool in tools if not self._is_idle(choice := self._prepared(tool))), None)
+
+    def at_hand(self) -> list[str]:
+        """The tools that the agent may well call now, whether or not they work."""
+        counts, total, *_ = self._cues.at(self._talk.after).summary
+        usual = [tool for tool, count in counts.items() if tool not in self.odds and count >= _AT_HAND * total]
+        likely = [tool for tool in self.likeliest if self.odds[tool] >= _AT_HAND]
+        return [tool for tool in (*likely, *usual) if self._offered is None or tool in self._offered]
+
+    def _awaiting(self, tool: str) -> list[Known[Need]]:
+        """The needs that a call would meet, of the tools that have followed it."""
+        followers = sorted(self._cues.at(tool).won.keys() & self._usable.keys())
+        return [need for each in followers for need in self._setbacks.unmet(each) if need.claim.first == tool]
 
     def _repair(self) -> Choice | None:
         """The steps that have got past this error, and then the call again."""
@@ -62,7 +76,7 @@ class Chooser:
         best = remedies[0]
         steps = [each for each in remedies if each.claim.step in self._usable and each.votes == best.votes]
         left = [each for each in steps if not self._setbacks.is_done(each.claim)]
-        chance = next_win(best.votes.support, best.votes.support + best.votes.against) * DOUBT**self._talk.has_news
+        chance = next_hit(best.votes) * DOUBT**self._talk.has_news
         if left:
             step = max(left, key=lambda each: self.odds[each.claim.step])
             return self._prepared(step.claim.step, chance, step)
@@ -86,27 +100,15 @@ class Chooser:
                 break
             why = max(usable, key=lambda each: self.odds[each.claim.first])
             path.append(why.claim.first)
-        return self._bound(path[-1], chance, why)
+        return self._bound(path[-1], chance, why or next(iter(self._awaiting(tool)), None))
 
     def _bound(self, tool: str, chance: float | None, reason: Known[Need] | Known[Remedy] | None) -> Choice:
         parameters = self._arguments.parameters(tool)
         bound = {name: found for name in parameters if (found := self._arguments.bind(tool, name))}
         call = ToolCall(tool, {name: each.value for name, each in bound.items()})
-        is_due = chance is not None or self.odds[STOP] < DOUBT
-        chance = self._chance(call) if chance is None else chance
+        is_due = chance is not None or self.odds[STOP] < DOUBT or STOP not in self._cues.at(self._talk.after).won
+        chance = self._confidence.of(tool, call.arguments.values()) if chance is None else chance
         return Choice(call, parameters, bound, chance, is_due, self._is_closing(tool), self._usable[tool], reason)
-
-    def _chance(self, call: ToolCall) -> float:
-        """What the signs agree on, and no more than the best of them has borne out."""
-        cues, tool, after = self._cues, call.name, self._talk.after
-        given = str(list(call.arguments.values())).casefold()
-        new = [word for sign, word in self._words.items() if not cues.followed(after, sign)[tool]]
-        is_new = any(word.casefold() not in given for word in new)
-        record = cues.record(tool, after, self._signs if is_new else [*self._signs, *self._words])
-        wins = cues.followed(after)[tool]
-        is_strange = is_new and cues.novelties[after, tool] < _SETTLED_WORDING * wins
-        odds = self.odds[tool]
-        return min(record, odds + odds * (record - odds)) * DOUBT**is_strange
 
     def _is_idle(self, choice: Choice) -> bool:
         """Whether it would only do again what has just been done, where that is not the custom."""
@@ -123,9 +125,9 @@ class Chooser:
         """Whether ending the episode here has won more often than going on."""
         if self.odds[tool] < _WELL_TRIED or not self._is_closing(tool):
             return False
-        cues, after = self._cues, self._talk.after
-        won, unwon = cues.followed(after), cues.followed(after, won=False)
-        return won[tool] * (unwon.total() - unwon[tool]) > unwon[tool] * (won.total() - won[tool])
+        tally = self._cues.at(self._talk.after)
+        wins, losses = tally.won.get(tool, 0), tally.unwon.get(tool, 0)
+        return wins * (sum(tally.unwon.values()) - losses) > losses * (sum(tally.won.values()) - wins)
 
 
 def _is_news(name: str, bound: Bound, kept: Collection[str], failed: ToolCall, steps: list[Known[Remedy]]) -> bool:

@@ -19,8 +19,6 @@ from memco.support.confidence import DOUBT
 from memco.support.knowledge import Knowledge
 from memco.support.selection import select
 
-_AT_HAND = 0.15  # the chance from which a call is likely enough to be warned of
-
 
 class CallGuide:
     """It makes up its mind when it is asked, from the events alone, so asking changes nothing."""
@@ -41,7 +39,7 @@ class CallGuide:
         if self._opening.tools or self._knowledge.own.about(Usage, ""):
             return bool(self._knowledge.pooled.about(Usage, ""))
         cues, words = self._knowledge.pooled.view(Cues), self._talk.words()
-        return 2 * sum(cues.seen(START, word) > 0 for word in words) > len(words)
+        return 2 * sum(cues.at(START, word).summary.total > 0 for word in words) > len(words)
 
     def follow(self, event: Event) -> None:
         self._observation, self._events = event.observation, self._events + 1
@@ -60,10 +58,9 @@ class CallGuide:
         chooser = Chooser(knowledge, self._talk, self._setbacks, self._offered())
         choice = chooser.choose()
         act = self._reading.propose(choice.call, choice.parameters) if choice else None
-        likely = [tool for tool in chooser.likeliest if chooser.odds[tool] >= _AT_HAND]
         found = chain(
             candidates.from_choice(choice, act, knowledge, self._talk) if choice and act else (),
-            candidates.from_setbacks(likely, self._setbacks, knowledge, self._talk),
+            candidates.from_setbacks(chooser.at_hand(), self._setbacks, knowledge, self._talk),
             regardless(knowledge, ()) if settings.selection == "fixed" else (),
         )
         selected = select(found, (), (self._opening.goal, self._observation), settings)

@@ -3,15 +3,18 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 from math import exp, log, log1p, sqrt
 
 from memco.local.calls.claims import STOP, Cue
 from memco.local.calls.conversation import UNUSED_SIGN, WORD_SIGN
 from memco.local.claims import Claim, Votes
+from memco.promotion.wilson import lower_bound
 from memco.reading.tools.wording import name_words, stem
 from memco.support.confidence import next_win
 
-_UNWON = 0.25  # what a call counts for in an episode that was not won, and only once, since such episodes go in circles
+_UNWON = 0.25  # what an episode that was not won counts for, however often it made the call
+_ALL_UNWON = 2  # and all of them together, so that they fill gaps in the wins and never outvote them
 _PRIOR = 4  # calls that a sign must have been seen with to count as much as what is expected without it
 _PLENTY = 10  # calls beyond which a sign grows no weightier: most logs repeat their tasks, so more is seldom new
 # The weights of the evidence, fitted by likelihood on half the tasks of two sets of logs, and rounded.
@@ -20,21 +23,58 @@ _NAME = 1.7  # the user has said the words of its name
 _UNUSED = 2.0  # the forms of the user's unused values, after any call
 _SIGNS = 1.2  # each of: the team's signs after this call, the agent's own, and the user's words after any call
 _WORDS_HERE = 0.4  # the user's words after this call
+_RULE = 2.0  # not fitted: one sign that settles the matter must outweigh many that say little
+SETTLED = 0.7  # the bound from which a record is a rule: seven times out of seven, or eleven of twelve
 
 Row = dict[str, float]
 Place = str | None
 """The call before, or None for any."""
 
-_NONE: Counter[str] = Counter()
+
+class _Summary(NamedTuple):
+    """`purity` is how far the sign has favoured one tool, and `rule` is the tool if the wins have settled it."""
+
+    counts: Row
+    total: float
+    purity: float
+    rule: str | None
+
+
+class Tally:
+    """How often each tool came next, while one sign held."""
+
+    __slots__ = ("_summary", "unwon", "won")
+
+    def __init__(self) -> None:
+        self.won: dict[str, int] = {}
+        self.unwon: dict[str, int] = {}
+        self._summary: _Summary | None = None
+
+    def add(self, tool: str, votes: Votes, *, won: bool) -> None:
+        counts, self._summary = self.won if won else self.unwon, None
+        counts[tool] = counts.get(tool, 0) + (votes.times if won else votes.support)
+
+    @property
+    def summary(self) -> _Summary:
+        if self._summary is None:
+            weight = min(_UNWON, _ALL_UNWON / (sum(self.unwon.values()) or 1))
+            tools = sorted(self.won.keys() | self.unwon.keys())
+            counts = {tool: self.won.get(tool, 0) + weight * self.unwon.get(tool, 0) for tool in tools}
+            total = sum(counts.values())
+            wins = sum(self.won.values())
+            rules = (tool for tool, count in self.won.items() if is_settled(Votes(count, wins - count)))
+            self._summary = _Summary(counts, total, max(counts.values(), default=0) / (total + 1), next(rules, None))
+        return self._summary
+
+
+_NONE = Tally()
 
 
 class Cues:
     """A view of a page: by the call before and the sign, how often each tool came next."""
 
     def __init__(self) -> None:
-        self._weighed: dict[tuple[Place, str], Row] = {}
-        self._digested: dict[tuple[Place, str], tuple[float, list[tuple[str, float]]]] = {}
-        self._outcomes: dict[tuple[str, str, bool], Counter[str]] = {}
+        self._tallies: dict[tuple[Place, str], Tally] = {}
         self.novelties: Counter[tuple[str, str]] = Counter()
         """For each pair of calls, the words that just one win has had there."""
 
@@ -42,61 +82,61 @@ class Cues:
         if not isinstance(claim, Cue):
             return
         sign, after, tool = claim.sign, claim.after, claim.tool
-        for key in ((after, sign), (None, sign)):
-            row = self._weighed.setdefault(key, {})
-            row[tool] = row.get(tool, 0) + (votes.times if claim.won else _UNWON * votes.support)
-            self._digested.pop(key, None)
-        if (counts := self._outcomes.get((after, sign, claim.won))) is None:
-            counts = self._outcomes[after, sign, claim.won] = Counter()
         if claim.won and sign.startswith(WORD_SIGN):
-            self.novelties[after, tool] += (counts[tool] + votes.times == 1) - (counts[tool] == 1)
-        counts[tool] += votes.times
+            before = self.at(after, sign).won.get(tool, 0)
+            self.novelties[after, tool] += (before + votes.times == 1) - (before == 1)
+        for key in ((after, sign), (None, sign)):
+            if key not in self._tallies:
+                self._tallies[key] = Tally()
+            self._tallies[key].add(tool, votes, won=claim.won)
 
-    def seen(self, after: str, sign: str = "") -> float:
-        return sum(self._weighed.get((after, sign), {}).values())
+    def at(self, after: Place, sign: str = "") -> Tally:
+        return self._tallies.get((after, sign), _NONE)
 
-    def followed(self, after: str, sign: str = "", *, won: bool = True) -> Counter[str]:
-        return self._outcomes.get((after, sign, won), _NONE)
-
-    def rank(self, tools: Collection[str], after: str, signs: Sequence[str], words: Collection[str], own: "Cues") -> Row:
+    def rank(
+        self, tools: Collection[str], after: str, signs: Sequence[str], words: Collection[str], own: "Cues"
+    ) -> Row:
         """The chance of each tool, and of no call. Each sign multiplies it by how much it has favoured the tool."""
         options = [STOP, *tools]
-        anywhere = _smoothed(self._weighed.get((None, ""), {}), dict.fromkeys(options, 1 / len(options)))
-        here = _smoothed(self._weighed.get((after, ""), {}), anywhere)
+        anywhere = _smoothed(self.at(None).summary.counts, dict.fromkeys(options, 1 / len(options)))
+        here = _smoothed(self.at(after).summary.counts, anywhere)
         scores = {tool: _CUSTOM * log(here[tool] * anywhere[tool]) + _NAME * _named(tool, words) for tool in options}
         self._weigh(scores, _SIGNS, after, filter(None, signs), here)
         self._weigh(scores, _WORDS_HERE, after, words, here)
         self._weigh(scores, _SIGNS, None, words, anywhere)
         self._weigh(scores, _UNUSED, None, [sign for sign in signs if sign.startswith(UNUSED_SIGN)], anywhere)
-        if own.seen(after) < self.seen(after):
+        if own.at(after).summary.total < self.at(after).summary.total:
             own._weigh(scores, _SIGNS, after, signs, here)
+        for tool in (own.rules(after, signs, words) or self.rules(after, signs, words)) & scores.keys():
+            scores[tool] += _RULE
         best = max(scores.values())
         odds = {tool: exp(score - best) for tool, score in scores.items()}
         total = sum(odds.values())
         return {tool: each / total for tool, each in odds.items()}
 
-    def record(self, tool: str, after: str, signs: Iterable[str]) -> float:
-        """How dependably the best of these signs has led to this tool in wins."""
-        rows = [self.followed(after, sign) for sign in signs]
-        return max([next_win(row[tool], row.total()) for row in rows if tool in row], default=0.0)
+    def rules(self, after: str, signs: Iterable[str], words: Collection[str]) -> set[str]:
+        """What the signs have led to as a rule. A word is a rule only in a request that has no new one."""
+        usual = words if all(self.at(after, word).won for word in words) else ()
+        return {rule for sign in (*signs, *usual) if (rule := self.at(after, sign).summary.rule) is not None}
+
+    def record(self, tool: str, after: str, signs: Iterable[str]) -> Votes:
+        """In wins, how often the most dependable of these signs led to this tool, and how often elsewhere."""
+        rows = [row for sign in signs if tool in (row := self.at(after, sign).won)]
+        best = max([(row[tool], sum(row.values())) for row in rows], key=lambda each: next_win(*each), default=(0, 0))
+        return Votes(best[0], best[1] - best[0])
 
     def _weigh(self, scores: Row, weight: float, place: Place, signs: Iterable[str], expected: Row) -> None:
         """Signs say much the same, so n of them count as the root of n."""
-        keys = [key for sign in signs if (key := (place, sign)) in self._weighed]
-        for key in keys:
-            purity, counts = self._digested.get(key) or self._digest(key)
-            share = weight * purity / sqrt(len(keys))
-            for tool, count in counts:
+        known = [tally.summary for sign in signs if (tally := self._tallies.get((place, sign)))]
+        for counts, total, purity, _ in known:
+            share, scale = weight * purity / sqrt(len(known)), min(1, _PLENTY / total) / _PRIOR
+            for tool, count in counts.items():
                 if tool in expected:
-                    scores[tool] += share * log1p(count / expected[tool])
+                    scores[tool] += share * log1p(scale * count / expected[tool])
 
-    def _digest(self, key: tuple[Place, str]) -> tuple[float, list[tuple[str, float]]]:
-        """A sign counts by how far it has favoured one tool."""
-        row = self._weighed[key]
-        total = sum(row.values())
-        scale = min(1, _PLENTY / total) / _PRIOR
-        self._digested[key] = max(row.values()) / (total + 1), [(tool, count * scale) for tool, count in row.items()]
-        return self._digested[key]
+
+def is_settled(votes: Votes) -> bool:
+    return lower_bound(votes.support, votes.against) >= SETTLED
 
 
 def _smoothed(counts: Mapping[str, float], expected: Row) -> Row:
