@@ -115,3 +115,18 @@ def test_a_tool_that_always_fails_is_warned_of_and_not_advised(team):
 def test_replies_that_merely_differ_are_no_failures(team, events):
     teach(team.agent("a"), [Job("los", events)] * 3)
     assert not {"failure", "repair"} & {record.kind for record in team.records("a")}
+
+
+def test_a_repair_that_keeps_failing_is_not_sure_and_is_given_up(team):
+    late = call("ping", "Zeit ist abgelaufen", host="h1")
+    teach(team.agent("a"), [Job("teste h1", [late, call("ping", '{"ms": 3}', host="h1")])] * 12)
+    advice = [after(team.agent("b"), "teste h1", *[late] * times) for times in (1, 2, 4)]
+    assert [(each.action, each.sure) for each in advice] == [(late[0], True), (late[0], False), (None, False)]
+
+
+@pytest.mark.parametrize("reply", ["Zugriff wurde verweigert", '{"fehler": "Zugriff wurde verweigert"}', ""])
+def test_a_reply_never_seen_before_ends_being_sure(team, reply):
+    saved = call("save", '{"bytes": 5}')
+    teach(team.agent("a"), [Job("los", [saved, call("wipe", "{}")])] * 12)
+    assert after(team.agent("b"), "los", saved).sure
+    assert not after(team.agent("b"), "los", call("save", reply)).sure

@@ -9,8 +9,8 @@ from memco.local.calls.values import NUMBER, as_text, cast
 from memco.reading.tools.replies import ANY_KEY, ITEM, KEYS, Reply
 from memco.reading.tools.wording import INNER_NAME, NAME, Wording
 
-WORD_SIGN, UNUSED_SIGN = "w", "unused "
-"""These begin the signs of a word that the user said, and of a form of value that no call has taken up yet."""
+WORD_SIGN, UNUSED_SIGN, OUTCOME_SIGN = "w", "unused ", "got "
+"""These begin the signs of a user's word, of a form of value that no call has taken up, and of how a call went."""
 
 _MESSAGES = 8  # of the user's latest, beside the goal, in which values are looked for
 _TOOLS = 12  # whose latest results are kept, so that a step costs no more in a long episode
@@ -21,6 +21,8 @@ class Turn:
 
     def __init__(self, call: ToolCall, observation: str, *, failed: bool) -> None:
         self.call, self.tool, self.failed = call, call.name, failed
+        self.repeats = 0
+        """How often in a row its tool had already got nowhere: by failing, or by answering the same call alike."""
         self.values = {parameter: as_text(value) for parameter, value in call.arguments.items()}
         self.reply = Reply(observation, [value for value in self.values.values() if value])
 
@@ -57,7 +59,9 @@ class Conversation:
 
     def follow(self, turn: Turn, *, in_order: bool = True) -> None:
         """A call that is not `in_order` leaves its values, and otherwise counts as never made."""
-        self.latest.pop(turn.tool, None)
+        if earlier := self.latest.pop(turn.tool, None):
+            is_same = earlier.call == turn.call and earlier.reply.text == turn.reply.text
+            turn.repeats = earlier.repeats + 1 if is_same or (earlier.failed and turn.failed) else 0
         self.latest[turn.tool] = turn
         if len(self.latest) > _TOOLS:
             del self.latest[next(iter(self.latest))]
@@ -96,7 +100,8 @@ class Conversation:
             news = "news" if self.has_news else "result"
             signs += [news, f"before {self._before_last}", *self._progress(last, news)]
             if not self.has_news:
-                signs += [f"reply {last.reply.kind}", f"shape {last.reply.shape}", *["failed"] * last.failed]
+                signs += [f"reply {last.reply.kind}", OUTCOME_SIGN + last.reply.shape]
+                signs += [f"{OUTCOME_SIGN}error"] * last.failed
                 signs += [f"flag {flag}" for flag in last.reply.flags]
         return signs
 

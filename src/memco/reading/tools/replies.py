@@ -1,7 +1,7 @@
 """What came back from a call: its shape, its class, and the fields in it. Each is worked out only if it is wanted."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 from zlib import crc32
@@ -45,7 +45,7 @@ class Field(NamedTuple):
 
 
 class Reply:
-    def __init__(self, text: str, arguments: Iterable[str]) -> None:
+    def __init__(self, text: str, arguments: Collection[str]) -> None:
         self.text, self._arguments = text.strip(), arguments
 
     @cached_property
@@ -84,8 +84,9 @@ class Reply:
         """The first words of a message, less arguments, names, codes and asides."""
         text = _ASIDE.sub(" ", self.message[:_BRIEF])
         for argument in self._arguments:
-            text = re.sub(rf"(?<!\w){re.escape(argument)}(?!\w)", " _ ", text) if argument in text else text
+            text = text.replace(argument, "_") if " " in argument else text
         words = [word.rstrip(".,;!?") for word in text.split()[: 4 * _LEAD]]
+        words = ["_" if word.rstrip(":") in self._arguments else word for word in words]
         plain = [word for at, word in enumerate(words) if word.rstrip(":").isalpha() and (not at or word.islower())]
         return tuple(plain[:_LEAD])
 

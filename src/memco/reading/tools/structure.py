@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 _CONSTANTS = {"true": True, "false": False, "null": None, "True": True, "False": False, "None": None}
-_STRING = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+_STRING = r"""'(?:[^'\\]|\\.)*+'?|"(?:[^"\\]|\\.)*+"?"""  # one that is never closed must not be read over and over
 _TOKEN = re.compile(rf"""({_STRING}|[^\s'"()\[\]{{}},:=]++)(\s*+[:=]|\()?|([(\[{{])|([)\]}}])""")
 _ESCAPE = re.compile(r"\\(['\"\\])")
 _LINE = re.compile(r"""^( *+(?:- ++)*+)(?:('[^'\n]*'|[^\s'"][^:\n]*+):(?: ++|$))?(.*)""", re.MULTILINE)

@@ -12,14 +12,14 @@ EDGE = ""
 
 _CLASSES = 4096  # text is kept as one of this many classes: none can be read back, and counts stay bounded
 _STEM = 5  # letters of a word that count, so that its endings do not
-_CUE_LETTERS = 3  # shorter words say little, and would double what an episode stores
+_CUE_BYTES = 3  # shorter words, in a script of small letters, say little, and would double what an episode stores
 _CUES = 48  # words of one message that may cue a call
 _HEAD, _TAIL = 1500, 500  # characters read of a long text: a request stands before or after what is pasted in
 _OPEN, _CLOSE, _APOSTROPHE = "`\u201c\u2018\u00ab", "`\u201d\u2019\u00bb", "'\u2019"
-_WRAP = "\"')]*,;:" + _CLOSE  # what may follow a word without ending its sentence
+_WRAP = "\"')>]*,;:" + _CLOSE  # what may follow a word without ending its sentence
 _AFTER = re.escape(_WRAP + ".!?")
 _PIECE = re.compile(
-    rf"""(?<!\S)((?:["'(\[{_OPEN}]|\*\*)*+)(\S*?[^\s{_AFTER}])([{_APOSTROPHE}]s)?([{_AFTER}]*+)(?!\S)"""
+    rf"""(?<!\S)((?:["'(<\[{_OPEN}]|\*\*)*+)(\S*?[^\s{_AFTER}])([{_APOSTROPHE}]s)?([{_AFTER}]*+)(?!\S)"""
 )
 _QUOTATION = re.compile(rf"""(?<!\w)(?:'(.{{1,200}}?)'|"([^"\n]{{1,200}})"|[{_OPEN}](.{{1,200}}?)[{_CLOSE}])(?!\w)""")
 _PLAIN = re.compile(rf"[^\W\d_]+(?:[{_APOSTROPHE}-][^\W\d_]+)*")
@@ -100,7 +100,7 @@ class Wording:
         cues: dict[str, str] = {}
         quoted, opens = [found.span() for found in self._quotations], True
         for token in self.tokens:
-            is_plain = (token.form == WORD or (token.form == NAME and opens)) and len(token.text) >= _CUE_LETTERS
+            is_plain = (token.form == WORD or (token.form == NAME and opens)) and len(token.text.encode()) >= _CUE_BYTES
             if is_plain and not (quoted and any(start <= token.start < end for start, end in quoted)):
                 cues.setdefault(token.key, token.text)
             opens = token.stop

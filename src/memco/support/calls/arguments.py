@@ -1,6 +1,5 @@
 """Binds a call's arguments, each from the source that has given it most dependably."""
 
-from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -33,7 +32,7 @@ class Leaders:
     """A view of a page: the best supported claims on each tool and parameter, so that advice need not scan them all."""
 
     def __init__(self) -> None:
-        self._support: Counter[Claim] = Counter()
+        self._ranks: dict[Claim, tuple[int, str]] = {}
         self._best: dict[tuple[object, ...], list[Any]] = {}
 
     def count(self, claim: Claim, votes: Votes) -> None:
@@ -49,9 +48,9 @@ class Leaders:
                 key = (Signature, claim.tool)
             case _:
                 return
-        self._support[claim] += votes.support
-        best = {*self._best.get(key, ()), claim}
-        self._best[key] = sorted(best, key=lambda each: (-self._support[each], as_json(each)))[:_KEPT]
+        lead, name = self._ranks.get(claim) or (0, as_json(claim))
+        self._ranks[claim] = lead - votes.support, name
+        self._best[key] = sorted({*self._best.get(key, ()), claim}, key=self._ranks.__getitem__)[:_KEPT]
 
     def of(self, *key: object) -> list[Any]:
         return self._best.get(key, [])

@@ -1,6 +1,6 @@
 """The records behind a chosen call, and the warnings that bear on it, each worded as a line."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from memco.local.calls.claims import ANY_ERROR, START, Habit, Need, Remedy, Succession, Trouble
 from memco.local.calls.conversation import Conversation
@@ -31,7 +31,7 @@ def from_choice(choice: Choice, act: Atom, knowledge: Knowledge, talk: Conversat
 
 
 def from_setbacks(
-    tools: list[str], setbacks: Setbacks, knowledge: Knowledge, talk: Conversation
+    tools: Iterable[str], setbacks: Setbacks, knowledge: Knowledge, talk: Conversation
 ) -> Iterator[Candidate]:
     """What got past the last failure before, and which of the likely calls are known to fail."""
     failure = setbacks.failure

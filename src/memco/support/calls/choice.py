@@ -8,17 +8,26 @@ from memco.local.calls.claims import START, STOP, Ended, Need, Reached, Remedy, 
 from memco.local.calls.conversation import Conversation
 from memco.promotion.admission import rate
 from memco.support.calls.arguments import Arguments, Bound
-from memco.support.calls.ranking import Cues
+from memco.support.calls.confidence import next_hit, of_tool
+from memco.support.calls.ranking import Cues, Query
 from memco.support.calls.setbacks import Setbacks
 from memco.support.confidence import DOUBT
-from memco.support.calls.confidence import Confidence, next_hit
 from memco.support.knowledge import Knowledge, Known
 
 _OVER = 0.9  # the chance of no call from which none is advised
 _TRIED = 3  # of the likeliest tools, if the first could only repeat itself
+_RETRIES = 3  # after which a repair is given up
 _CLOSING = 0.9  # the share of wins that end with a tool, if it is how episodes are ended
 _WELL_TRIED = 0.2  # the chance from which ending is preferred to going on, if it has won as often
 _AT_HAND = 0.15  # the chance from which a call is likely enough to be warned of
+
+
+Usable = dict[str, Known[Usage]]
+
+
+def usable(knowledge: Knowledge) -> Usable:
+    claims = {each for _, page in knowledge.general for each in page.about(Usage, "")}
+    return {claim.tool: found[-1] for claim in sorted(claims, key=repr) if (found := knowledge.lookup(claim))}
 
 
 class Choice(NamedTuple):
@@ -35,33 +44,30 @@ class Choice(NamedTuple):
 
 
 class Chooser:
-    """Reads the conversation as it stands, so each step has its own."""
+    """Reads the conversation as it stands, so each step has its own. `usable` has the tools that may be advised."""
 
-    def __init__(self, knowledge: Knowledge, talk: Conversation, setbacks: Setbacks, offered: Collection[str] | None):
-        self._knowledge, self._talk, self._setbacks, self._offered = knowledge, talk, setbacks, offered
-        self._signs, self._words = talk.signs(), talk.words()
+    def __init__(self, knowledge: Knowledge, talk: Conversation, setbacks: Setbacks, usable: Usable) -> None:
+        self._knowledge, self._talk, self._setbacks, self._usable = knowledge, talk, setbacks, usable
         self._cues, self._arguments = knowledge.pooled.view(Cues), Arguments(knowledge, talk)
-        claims = {each for _, page in knowledge.general for each in page.about(Usage, "")}
-        allowed = sorted([each for each in claims if offered is None or each.tool in offered], key=lambda c: c.tool)
-        self._usable = {claim.tool: found[-1] for claim in allowed if (found := knowledge.lookup(claim))}
-        self.odds = self._cues.rank(self._usable, talk.after, self._signs, self._words, knowledge.own.view(Cues))
-        self._confidence = Confidence(self._cues, self.odds, talk.after, self._signs, self._words)
-        self.likeliest = sorted(self._usable, key=lambda tool: -self.odds[tool])[:_TRIED]
+        said = {token.key for message in talk.request for token in message.tokens}
+        self._query = Query(talk.after, talk.signs(), talk.words(), said)
+        self._odds = self._cues.rank(list(usable), self._query, knowledge.own.view(Cues))
+        self._likeliest = sorted(usable, key=lambda tool: -self._odds[tool])[:_TRIED]
 
     def choose(self) -> Choice | None:
         if repair := self._repair():
             return repair
-        if self.odds[STOP] > DOUBT and self._confidence.of(STOP) >= _OVER:
+        if self._odds[STOP] > DOUBT and self._chance(ToolCall(STOP)) >= _OVER:
             return None
-        tools = sorted(self.likeliest, key=lambda tool: not self._is_shortcut(tool))
+        tools = sorted(self._likeliest, key=lambda tool: not self._is_shortcut(tool))
         return next((choice for tool in tools if not self._is_idle(choice := self._prepared(tool))), None)
 
     def at_hand(self) -> list[str]:
         """The tools that the agent may well call now, whether or not they work."""
         counts, total, *_ = self._cues.at(self._talk.after).summary
-        usual = [tool for tool, count in counts.items() if tool not in self.odds and count >= _AT_HAND * total]
-        likely = [tool for tool in self.likeliest if self.odds[tool] >= _AT_HAND]
-        return [tool for tool in (*likely, *usual) if self._offered is None or tool in self._offered]
+        usual = [tool for tool, count in counts.items() if tool not in self._odds and count >= _AT_HAND * total]
+        likely = [tool for tool in self._likeliest if self._odds[tool] >= _AT_HAND * (1 - self._odds[STOP])]
+        return likely + usual
 
     def _awaiting(self, tool: str) -> list[Known[Need]]:
         """The needs that a call would meet, of the tools that have followed it."""
@@ -71,14 +77,14 @@ class Chooser:
     def _repair(self) -> Choice | None:
         """The steps that have got past this error, and then the call again."""
         remedies, failure = self._setbacks.remedies(), self._setbacks.failure
-        if not failure or not remedies or failure.tool not in self._usable:
+        if not failure or not remedies or failure.tool not in self._usable or failure.repeats >= _RETRIES:
             return None
         best = remedies[0]
         steps = [each for each in remedies if each.claim.step in self._usable and each.votes == best.votes]
         left = [each for each in steps if not self._setbacks.is_done(each.claim)]
-        chance = next_hit(best.votes) * DOUBT**self._talk.has_news
+        chance = next_hit(best.votes) * DOUBT ** (self._talk.has_news + failure.repeats)
         if left:
-            step = max(left, key=lambda each: self.odds[each.claim.step])
+            step = max(left, key=lambda each: self._odds[each.claim.step])
             return self._prepared(step.claim.step, chance, step)
         if not steps and (best.claim.step or not self._setbacks.is_fresh or self._talk.has_news):
             return None
@@ -95,10 +101,10 @@ class Chooser:
         why: Known[Need] | Known[Remedy] | None = reason
         path = [tool]
         while needs := [each for each in self._setbacks.unmet(path[-1]) if each.claim.first not in path]:
-            usable = [each for each in needs if each.claim.first in self._usable and rate(each.votes) > DOUBT]
-            if not usable:
+            firm = [each for each in needs if each.claim.first in self._usable and rate(each.votes) > DOUBT]
+            if not firm:
                 break
-            why = max(usable, key=lambda each: self.odds[each.claim.first])
+            why = max(firm, key=lambda each: self._odds[each.claim.first])
             path.append(why.claim.first)
         return self._bound(path[-1], chance, why or next(iter(self._awaiting(tool)), None))
 
@@ -106,15 +112,21 @@ class Chooser:
         parameters = self._arguments.parameters(tool)
         bound = {name: found for name in parameters if (found := self._arguments.bind(tool, name))}
         call = ToolCall(tool, {name: each.value for name, each in bound.items()})
-        is_due = chance is not None or self.odds[STOP] < DOUBT or STOP not in self._cues.at(self._talk.after).won
-        chance = self._confidence.of(tool, call.arguments.values()) if chance is None else chance
+        is_due = chance is not None or self._odds[STOP] < DOUBT or STOP not in self._cues.at(self._talk.after).won
+        chance = self._chance(call) if chance is None else chance
         return Choice(call, parameters, bound, chance, is_due, self._is_closing(tool), self._usable[tool], reason)
+
+    def _chance(self, call: ToolCall) -> float:
+        chance = of_tool(call.name, call.arguments.values(), self._odds[call.name], self._cues, self._query)
+        earlier = self._talk.latest.get(call.name)
+        return chance * DOUBT ** (earlier.repeats if earlier and earlier.call == call else 0)
 
     def _is_idle(self, choice: Choice) -> bool:
         """Whether it would only do again what has just been done, where that is not the custom."""
         last = self._talk.last
-        is_repeat = last is not None and last.call == choice.call and not self._talk.has_news
-        return is_repeat and last is not None and (last.failed or bool(choice.parameters and choice.chance < DOUBT))
+        if last is None or last.call != choice.call or self._talk.has_news:
+            return False
+        return last.failed or bool(choice.parameters and choice.chance < DOUBT)
 
     def _is_closing(self, tool: str) -> bool:
         """Whether nearly every win ends with this tool."""
@@ -123,7 +135,7 @@ class Chooser:
 
     def _is_shortcut(self, tool: str) -> bool:
         """Whether ending the episode here has won more often than going on."""
-        if self.odds[tool] < _WELL_TRIED or not self._is_closing(tool):
+        if self._odds[tool] < _WELL_TRIED or not self._is_closing(tool):
             return False
         tally = self._cues.at(self._talk.after)
         wins, losses = tally.won.get(tool, 0), tally.unwon.get(tool, 0)

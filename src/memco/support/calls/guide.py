@@ -1,23 +1,25 @@
 """Advises one live episode of calls. After it is built it does no I/O."""
 
 import random
+from collections.abc import Iterable
 from itertools import chain
 from math import prod
 
 from memco.episodes import Action, Event, Opening, Step
 from memco.local.calls.claims import START, Usage
 from memco.local.calls.conversation import Conversation, Turn
+from memco.local.calls.values import as_text
 from memco.reading.forms import UNBOUND, Atom
 from memco.reading.tools import CallReading
 from memco.support.advice import Advice, Entry, Tone, compose, tone_for
 from memco.support.calls import candidates
-from memco.support.calls.choice import Choice, Chooser
+from memco.support.calls.choice import Choice, Chooser, usable
 from memco.support.calls.ranking import Cues
 from memco.support.calls.setbacks import Setbacks
 from memco.support.candidates import regardless
 from memco.support.confidence import DOUBT
 from memco.support.knowledge import Knowledge
-from memco.support.selection import select
+from memco.support.selection import Ranked, select
 
 
 class CallGuide:
@@ -28,6 +30,10 @@ class CallGuide:
         self._talk = Conversation(opening.goal, opening.observation)
         self._setbacks = Setbacks(knowledge, self._talk)
         self._observation, self._actions = opening.observation, opening.actions
+        self._usable = usable(knowledge)
+        self._padding = list(regardless(knowledge, ())) if knowledge.settings.selection == "fixed" else []
+        self._offered: set[str] | None = None
+        self._offer(opening.actions if opening.tools is None else opening.tools)
         self._is_commanding = False
         self._events = 0
 
@@ -37,7 +43,7 @@ class CallGuide:
         if self._is_commanding:
             return False
         if self._opening.tools or self._knowledge.own.about(Usage, ""):
-            return bool(self._knowledge.pooled.about(Usage, ""))
+            return bool(self._usable)
         cues, words = self._knowledge.pooled.view(Cues), self._talk.words()
         return 2 * sum(cues.at(START, word).summary.total > 0 for word in words) > len(words)
 
@@ -47,6 +53,7 @@ class CallGuide:
             self._talk.hear(event.observation)
             return
         self._actions = self._actions if event.actions is None else event.actions
+        self._offer(event.actions)
         if call := self._reading.call(event.action):
             self._setbacks.follow(turn := Turn(call, event.observation, failed=event.error))
             self._talk.follow(turn)
@@ -55,31 +62,25 @@ class CallGuide:
 
     def advise(self) -> Advice:
         knowledge, settings = self._knowledge, self._knowledge.settings
-        chooser = Chooser(knowledge, self._talk, self._setbacks, self._offered())
+        chooser = Chooser(
+            knowledge, self._talk, self._setbacks, {k: v for k, v in self._usable.items() if self._allows(k)}
+        )
         choice = chooser.choose()
         act = self._reading.propose(choice.call, choice.parameters) if choice else None
         found = chain(
             candidates.from_choice(choice, act, knowledge, self._talk) if choice and act else (),
-            candidates.from_setbacks(chooser.at_hand(), self._setbacks, knowledge, self._talk),
-            regardless(knowledge, ()) if settings.selection == "fixed" else (),
+            candidates.from_setbacks(filter(self._allows, chooser.at_hand()), self._setbacks, knowledge, self._talk),
+            self._padding,
         )
         selected = select(found, (), (self._opening.goal, self._observation), settings)
-        bindings = {name: str(value) for name, value in choice.call.arguments.items()} if choice else {}
-        entries = tuple(
-            Entry(
-                knowledge.record(each.candidate.known), each.score, each.facets, bindings if each.candidate.act else {}
-            )
-            for each in selected
-        )
+        entries = tuple([self._entry(each, choice) for each in selected])
         lines = [each for each in selected if each.candidate.line]
         if not (choice and act and any(each.candidate.act for each in selected)):
             return Advice(compose("", Tone.TENTATIVE, lines, settings), entries=entries)
         action = self._write(act)
         chance = choice.chance * prod([bound.chance for bound in choice.bound.values()])
-        is_whole = action is not None and UNBOUND not in act.args
-        words, tone = _put(choice, act, action, chance)
-        sure = is_whole and chance > 0 and chance >= settings.sure_threshold
-        return Advice(compose(words, tone, lines, settings), action, chance, sure, entries)
+        sure = action is not None and UNBOUND not in act.args and chance > 0 and chance >= settings.sure_threshold
+        return Advice(compose(*_put(choice, act, action, chance), lines, settings), action, chance, sure, entries)
 
     def explore(self, seed: str) -> Action | None:
         """The advice if there is any. Otherwise a draw from the written calls on offer."""
@@ -87,11 +88,18 @@ class CallGuide:
             return advised
         return random.Random(f"{seed} {self._events}").choice(sorted(self._actions))
 
-    def _offered(self) -> set[str] | None:
+    def _offer(self, names: Iterable[str] | None) -> None:
         """A list of actions may have the names of tools, or whole calls."""
-        if (names := self._opening.tools if self._actions is None else self._actions) is None:
-            return None
-        return {call.name if (call := self._reading.call(name)) else name for name in names}
+        if names is not None:
+            self._offered = {call.name if (call := self._reading.call(name)) else name for name in names}
+
+    def _allows(self, tool: str) -> bool:
+        return self._offered is None or tool in self._offered
+
+    def _entry(self, ranked: Ranked, choice: Choice | None) -> Entry:
+        arguments = choice.call.arguments if choice and ranked.candidate.act else {}
+        bindings = {name: as_text(value) for name, value in arguments.items()}
+        return Entry(self._knowledge.record(ranked.candidate.known), ranked.score, ranked.facets, bindings)
 
     def _write(self, act: Atom) -> Action | None:
         action = self._reading.write(act)

@@ -1,10 +1,10 @@
 """Which call comes next, from the counts of what has followed each sign. These statistics only rank tools."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from typing import NamedTuple
 from math import exp, log, log1p, sqrt
+from typing import NamedTuple
 
 from memco.local.calls.claims import STOP, Cue
 from memco.local.calls.conversation import UNUSED_SIGN, WORD_SIGN
@@ -19,16 +19,24 @@ _PRIOR = 4  # calls that a sign must have been seen with to count as much as wha
 _PLENTY = 10  # calls beyond which a sign grows no weightier: most logs repeat their tasks, so more is seldom new
 # The weights of the evidence, fitted by likelihood on half the tasks of two sets of logs, and rounded.
 _CUSTOM = 0.4  # how often a tool is called, here and anywhere
-_NAME = 1.7  # the user has said the words of its name
+_NAME = 0.7  # the user has said a word of its name that no other tool has
 _UNUSED = 2.0  # the forms of the user's unused values, after any call
-_SIGNS = 1.2  # each of: the team's signs after this call, the agent's own, and the user's words after any call
-_WORDS_HERE = 0.4  # the user's words after this call
+_WORDS_HERE = 0.5  # the user's words after this call; after any call they weigh 1, as the other signs do
 _RULE = 2.0  # not fitted: one sign that settles the matter must outweigh many that say little
 SETTLED = 0.7  # the bound from which a record is a rule: seven times out of seven, or eleven of twelve
 
 Row = dict[str, float]
 Place = str | None
 """The call before, or None for any."""
+
+
+class Query(NamedTuple):
+    """`words` maps the signs of the user's plain words to the words. `said` has the classes of all their words."""
+
+    after: str
+    signs: Sequence[str]
+    words: Mapping[str, str]
+    said: set[str]
 
 
 class _Summary(NamedTuple):
@@ -93,29 +101,29 @@ class Cues:
     def at(self, after: Place, sign: str = "") -> Tally:
         return self._tallies.get((after, sign), _NONE)
 
-    def rank(
-        self, tools: Collection[str], after: str, signs: Sequence[str], words: Collection[str], own: "Cues"
-    ) -> Row:
+    def rank(self, tools: Sequence[str], query: Query, own: "Cues") -> Row:
         """The chance of each tool, and of no call. Each sign multiplies it by how much it has favoured the tool."""
-        options = [STOP, *tools]
-        anywhere = _smoothed(self.at(None).summary.counts, dict.fromkeys(options, 1 / len(options)))
+        after, signs, words, said = query
+        anywhere = _smoothed(self.at(None).summary.counts, dict.fromkeys([STOP, *tools], 1 / (len(tools) + 1)))
         here = _smoothed(self.at(after).summary.counts, anywhere)
-        scores = {tool: _CUSTOM * log(here[tool] * anywhere[tool]) + _NAME * _named(tool, words) for tool in options}
-        self._weigh(scores, _SIGNS, after, filter(None, signs), here)
+        scores = {tool: _CUSTOM * log(here[tool] * anywhere[tool]) for tool in here}
+        names = _names(tuple(tools))
+        for named in [names[word] for word in sorted(names.keys() & said)]:
+            for tool in named:
+                scores[tool] += _NAME / sqrt(len(named))
+        self._weigh(scores, 1, after, filter(None, signs), here)
         self._weigh(scores, _WORDS_HERE, after, words, here)
-        self._weigh(scores, _SIGNS, None, words, anywhere)
+        self._weigh(scores, 1, None, words, anywhere)
         self._weigh(scores, _UNUSED, None, [sign for sign in signs if sign.startswith(UNUSED_SIGN)], anywhere)
         if own.at(after).summary.total < self.at(after).summary.total:
-            own._weigh(scores, _SIGNS, after, signs, here)
-        for tool in (own.rules(after, signs, words) or self.rules(after, signs, words)) & scores.keys():
+            own._weigh(scores, 1, after, signs, here)
+        for tool in (own.rules(query) or self.rules(query)) & scores.keys():
             scores[tool] += _RULE
-        best = max(scores.values())
-        odds = {tool: exp(score - best) for tool, score in scores.items()}
-        total = sum(odds.values())
-        return {tool: each / total for tool, each in odds.items()}
+        return _chances(scores)
 
-    def rules(self, after: str, signs: Iterable[str], words: Collection[str]) -> set[str]:
+    def rules(self, query: Query) -> set[str]:
         """What the signs have led to as a rule. A word is a rule only in a request that has no new one."""
+        after, signs, words, _ = query
         usual = words if all(self.at(after, word).won for word in words) else ()
         return {rule for sign in (*signs, *usual) if (rule := self.at(after, sign).summary.rule) is not None}
 
@@ -144,12 +152,18 @@ def _smoothed(counts: Mapping[str, float], expected: Row) -> Row:
     return {tool: (counts.get(tool, 0) + _PRIOR * share) / total for tool, share in expected.items()}
 
 
-def _named(tool: str, words: Collection[str]) -> float:
-    """The share of the words of a tool's name that the user has said."""
-    parts = _name_signs(tool)
-    return len(parts.intersection(words)) / len(parts) if parts else 0.0
+def _chances(scores: Row) -> Row:
+    best = max(scores.values())
+    odds = {tool: exp(score - best) for tool, score in scores.items()}
+    total = sum(odds.values())
+    return {tool: each / total for tool, each in odds.items()}
 
 
-@lru_cache(maxsize=4096)
-def _name_signs(tool: str) -> frozenset[str]:
-    return frozenset([WORD_SIGN + stem(word) for word in name_words(tool)])
+@lru_cache(maxsize=256)
+def _names(tools: tuple[str, ...]) -> dict[str, list[str]]:
+    """By the class of a word, the tools that have it in their names."""
+    names: dict[str, list[str]] = {}
+    for tool in tools:
+        for word in set(map(stem, name_words(tool))):
+            names.setdefault(word, []).append(tool)
+    return names
