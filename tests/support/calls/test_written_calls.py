@@ -54,7 +54,7 @@ def test_stopping_is_preferred_where_going_on_has_won_less_often(team):
     find, more, end = ("Find[Lyon]", "Lyon ist sehr alt."), ("More[x]", "Nichts weiter hier."), ("End[JA]", "Fertig.")
     agent = team.agent("a", reader=CallReader())
     teach(agent, [Job("Lyon is old.", [find, end])] * 6 + [Job("Lyon is old.", [find, more, end])] * 12)
-    assert "More[" in after(agent, "Lyon is old.", find).text
+    assert "More[" in after(agent, "Lyon is old.", find).text.splitlines()[-1]
     teach(agent, [Job("Lyon is old.", [find, more, more, more])] * 6, success=False)
     assert "End[" in after(agent, "Lyon is old.", find).text.splitlines()[-1]
     assert "End[" in after(agent, "Lyon is old.", find, more, more).text.splitlines()[-1]
@@ -66,3 +66,12 @@ def test_an_action_is_one_of_those_listed(team):
     assert after(agent, "buy Bern", actions=["click[Bern]", "click[Rom]"]).action == "click[Bern]"
     assert after(agent, "buy Bern", actions=["click[Rom]"]).action is None
     assert agent.episode("buy Bern", actions=["click[Rom]"]).explore() == "click[Rom]"
+
+
+def test_an_agent_that_repeats_itself_teaches_no_repeating(team):
+    rng, write = random.Random(0), NOTATIONS[0].format
+    lessons = [check(rng, write) for _ in range(25)]
+    stuttering = [Job(goal, [*events[:-1], events[-2], events[-1]]) for goal, events in lessons]
+    teach(team.agent("a", reader=CallReader()), stuttering)
+    missed = ("Find[Bern]", MISSES[0].format("Bern", ["Bern (Ort)"]))
+    assert after(team.agent("b", reader=CallReader()), "Bern exports ivy to Peru.", missed).action == "Find[Bern (Ort)]"

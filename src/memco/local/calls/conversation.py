@@ -59,9 +59,9 @@ class Conversation:
 
     def follow(self, turn: Turn, *, in_order: bool = True) -> None:
         """A call that is not `in_order` leaves its values, and otherwise counts as never made."""
-        if earlier := self.latest.pop(turn.tool, None):
-            is_same = earlier.call == turn.call and earlier.reply.text == turn.reply.text
-            turn.repeats = earlier.repeats + 1 if is_same or (earlier.failed and turn.failed) else 0
+        if (earlier := self.latest.get(turn.tool)) and (self.is_echo(turn) or (earlier.failed and turn.failed)):
+            turn.repeats = earlier.repeats + 1
+        self.latest.pop(turn.tool, None)
         self.latest[turn.tool] = turn
         if len(self.latest) > _TOOLS:
             del self.latest[next(iter(self.latest))]
@@ -72,6 +72,11 @@ class Conversation:
             self.worked.add(turn.tool)
         if in_order:
             self._before_last, self.last, self.has_news = self.after, turn, False
+
+    def is_echo(self, turn: Turn) -> bool:
+        """Whether a tool's last call was the same as this one, and so was the reply."""
+        earlier = self.latest.get(turn.tool)
+        return earlier is not None and earlier.call == turn.call and earlier.reply.text == turn.reply.text
 
     def has_had(self, tool: str, value: str) -> bool:
         return value in self._given.get(tool, ()) or value in self._refused.get(tool, ())

@@ -66,7 +66,7 @@ class _Notes:
         if self._won:
             self.served.add(turn.tool)
             self.counts.update([Succession(self.talk.after, turn.tool), *map(Reached, {self.talk.after, turn.tool})])
-        if not turn.failed:
+        if not (turn.failed or self.talk.is_echo(turn)):
             self._note_arguments(turn, is_fatal=is_fatal)
 
     def votes(self) -> Iterator[Vote]:

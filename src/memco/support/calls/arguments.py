@@ -6,19 +6,18 @@ from typing import Any, NamedTuple
 import msgspec
 
 from memco.local.calls.claims import Habit, Origin, Signature, Typed
-from memco.local.calls.conversation import Conversation
+from memco.local.calls.conversation import Conversation, reply_at_hand
 from memco.local.calls.sources import take
 from memco.local.calls.values import as_json, as_text
 from memco.local.claims import Claim, Votes
 from memco.promotion.calls import evidence
 from memco.support.calls.confidence import next_hit
 from memco.support.calls.ranking import SETTLED, is_settled
-from memco.support.confidence import DOUBT, TEAM_WEIGHT, next_win
+from memco.support.confidence import TEAM_WEIGHT, next_win
 from memco.support.knowledge import Knowledge, Known
 
 _KEPT = 12  # origins or habits of one parameter that are tried: the best supported
 _LIKELY = 0.5  # an argument is better left open than given if it is more often wrong
-_RIVAL = 0.9  # a source that has done this well, against the best, casts doubt on it by giving another value
 
 
 class Bound(NamedTuple):
@@ -69,8 +68,10 @@ class Arguments:
         if not found:
             return None
         best = max(found, key=lambda each: (each.chance, sum([o.chance for o in found if o.value == each.value])))
-        is_contested = any(each.value != best.value and each.chance >= _RIVAL * best.chance for each in found)
-        return best._replace(chance=best.chance * DOUBT**is_contested)
+        # Where two sources differ, one of them is having one of its misses.
+        rival = max([each.chance for each in found if each.value != best.value], default=0)
+        right, wrong = best.chance * (1 - rival), rival * (1 - best.chance)
+        return best._replace(chance=min(best.chance, right / (right + wrong)))
 
     def _commonest(self, *key: object) -> Any:
         """The agent's own way, or else the team's."""
@@ -81,7 +82,10 @@ class Arguments:
         typed, talk = self._commonest(Typed, tool, parameter), self._talk
         key = (Origin, tool, parameter, talk.after == tool)
         origins = dict.fromkeys(each for _, page in self._knowledge.general for each in page.view(Leaders).of(*key))
+        last = talk.latest.get(tool)
         for origin in origins:
+            if origin.source.tool == tool and not (last and origin.chance == reply_at_hand(last)):
+                continue  # what a tool is given next depends on how it answered
             if (chance := self._chance(origin)) >= _LIKELY and (taken := take(origin.source, tool, typed.sort, talk)):
                 for known in self._knowledge.lookup(origin)[-1:]:
                     yield Bound(taken.value, chance, known, taken.where)

@@ -40,7 +40,7 @@ def from_setbacks(
     for turn in [turn for turn in talk.latest.values() if turn.failed]:
         again = knowledge.lookup(Trouble(turn.tool, turn.reply.kind)) or knowledge.lookup(Trouble(turn.tool, ANY_ERROR))
         yield from (_reflection(known) for known in again[-1:])
-    for tool in tools:
+    for tool in [tool for tool in tools if tool not in talk.worked]:
         is_explained = bool(knowledge.about(Need, tool))
         found = setbacks.unmet(tool) if is_explained else knowledge.lookup(Trouble(tool))[-1:]
         yield from (_reflection(known) for known in found[:1])

@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 from memco.episodes import ToolCall
 from memco.local.calls.claims import START, STOP, Ended, Need, Reached, Remedy, Usage
-from memco.local.calls.conversation import Conversation
+from memco.local.calls.conversation import OUTCOME_SIGN, Conversation
+from memco.local.claims import Votes
 from memco.promotion.admission import rate
+from memco.promotion.wilson import lower_bound
 from memco.support.calls.arguments import Arguments, Bound
 from memco.support.calls.confidence import next_hit, of_tool
 from memco.support.calls.ranking import Cues, Query
@@ -18,7 +20,7 @@ _OVER = 0.9  # the chance of no call from which none is advised
 _TRIED = 3  # of the likeliest tools, if the first could only repeat itself
 _RETRIES = 3  # after which a repair is given up
 _CLOSING = 0.9  # the share of wins that end with a tool, if it is how episodes are ended
-_WELL_TRIED = 0.2  # the chance from which ending is preferred to going on, if it has won as often
+_WELL_TRIED = 0.2  # the share of episodes from which ending, or losing by going on, is no accident
 _AT_HAND = 0.15  # the chance from which a call is likely enough to be warned of
 
 
@@ -69,10 +71,15 @@ class Chooser:
         likely = [tool for tool in self._likeliest if self._odds[tool] >= _AT_HAND * (1 - self._odds[STOP])]
         return likely + usual
 
+    def _needs(self, tool: str) -> list[Known[Need]]:
+        """Those that can be met, and have held more often than not."""
+        unmet = self._setbacks.unmet(tool)
+        return [each for each in unmet if each.claim.first in self._usable and rate(each.votes) > DOUBT]
+
     def _awaiting(self, tool: str) -> list[Known[Need]]:
         """The needs that a call would meet, of the tools that have followed it."""
         followers = sorted(self._cues.at(tool).won.keys() & self._usable.keys())
-        return [need for each in followers for need in self._setbacks.unmet(each) if need.claim.first == tool]
+        return [need for each in followers for need in self._needs(each) if need.claim.first == tool]
 
     def _repair(self) -> Choice | None:
         """The steps that have got past this error, and then the call again."""
@@ -100,11 +107,8 @@ class Chooser:
         """The tool, or what it has been found to need first."""
         why: Known[Need] | Known[Remedy] | None = reason
         path = [tool]
-        while needs := [each for each in self._setbacks.unmet(path[-1]) if each.claim.first not in path]:
-            firm = [each for each in needs if each.claim.first in self._usable and rate(each.votes) > DOUBT]
-            if not firm:
-                break
-            why = max(firm, key=lambda each: self._odds[each.claim.first])
+        while needs := [each for each in self._needs(path[-1]) if each.claim.first not in path]:
+            why = max(needs, key=lambda each: self._odds[each.claim.first])
             path.append(why.claim.first)
         return self._bound(path[-1], chance, why or next(iter(self._awaiting(tool)), None))
 
@@ -134,12 +138,15 @@ class Chooser:
         return pooled[Ended(tool)].support >= _CLOSING * pooled[Reached(START)].support
 
     def _is_shortcut(self, tool: str) -> bool:
-        """Whether ending the episode here has won more often than going on."""
-        if self._odds[tool] < _WELL_TRIED or not self._is_closing(tool):
+        """Whether ending here is well tried, and going on is no rule, often loses, and does not clearly win more."""
+        if not self._is_closing(tool) or self._cues.rules(self._query) - {tool}:
             return False
-        tally = self._cues.at(self._talk.after)
-        wins, losses = tally.won.get(tool, 0), tally.unwon.get(tool, 0)
-        return wins * (sum(tally.unwon.values()) - losses) > losses * (sum(tally.won.values()) - wins)
+        outcome = next((sign for sign in self._query.signs if sign.startswith(OUTCOME_SIGN)), "")
+        tally = self._cues.at(self._talk.after, outcome)
+        ending = Votes(tally.won.get(tool, 0), tally.unwon.get(tool, 0))
+        going_on = Votes(sum(tally.won.values()) - ending.support, sum(tally.unwon.values()) - ending.against)
+        is_tried = ending.support >= _WELL_TRIED * sum(tally.won.values()) > 0
+        return is_tried and rate(going_on) < 1 - _WELL_TRIED and rate(ending) >= lower_bound(*going_on[:2])
 
 
 def _is_news(name: str, bound: Bound, kept: Collection[str], failed: ToolCall, steps: list[Known[Remedy]]) -> bool:

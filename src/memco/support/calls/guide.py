@@ -17,9 +17,10 @@ from memco.support.calls.choice import Choice, Chooser, usable
 from memco.support.calls.ranking import Cues
 from memco.support.calls.setbacks import Setbacks
 from memco.support.candidates import regardless
-from memco.support.confidence import DOUBT
 from memco.support.knowledge import Knowledge
 from memco.support.selection import Ranked, select
+
+_FIRMLY_OPEN = 0.9  # an open call that does not end the episode costs a step, so it is pressed only if all but certain
 
 
 class CallGuide:
@@ -80,7 +81,10 @@ class CallGuide:
         action = self._write(act)
         chance = choice.chance * prod([bound.chance for bound in choice.bound.values()])
         sure = action is not None and UNBOUND not in act.args and chance > 0 and chance >= settings.sure_threshold
-        return Advice(compose(*_put(choice, act, action, chance), lines, settings), action, chance, sure, entries)
+        words, tone = _put(choice, act, action, chance)
+        if tone in (Tone.FIRM, Tone.OPEN):
+            lines = [each for each in lines if each.candidate.act]  # a warning beside an order confuses a small model
+        return Advice(compose(words, tone, lines, settings), action, chance, sure, entries)
 
     def explore(self, seed: str) -> Action | None:
         """The advice if there is any. Otherwise a draw from the written calls on offer."""
@@ -110,6 +114,7 @@ def _put(choice: Choice, act: Atom, action: Action | None, chance: float) -> tup
     """An open argument of a written call is not shown, since a small model would copy whatever stood for it."""
     if not choice.is_due:
         return act.text, Tone.LATER
-    if action is None and UNBOUND in act.args and (choice.is_closing or chance > DOUBT):
-        return act.text.partition(UNBOUND.name)[0], Tone.OPEN
+    if action is None and UNBOUND in act.args:
+        is_firm = choice.is_closing or chance >= _FIRMLY_OPEN
+        return act.text.partition(UNBOUND.name)[0], Tone.OPEN if is_firm else Tone.OPEN_HINT
     return act.text, tone_for(action, chance, was_passed_over=False)
