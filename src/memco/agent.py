@@ -9,7 +9,7 @@ from uuid import uuid4
 from memco import checks
 from memco.episodes import Action, Event, Opening, Receipt, Step, StoredEpisode, ToolCall
 from memco.errors import InputError
-from memco.memory import TEXT, TOOLS, Memory
+from memco.memory import TOOLS, Memory, command_reader
 from memco.reading.forms import Reader
 from memco.support.advice import Advice
 from memco.support.calls.guide import CallGuide
@@ -64,8 +64,7 @@ class Episode:
         self._events: list[Event] = []
         self._finished = False
         # Until a tool call shows what kind of agent this is, each likely reader keeps a guide.
-        likely: list[Reader] = [TOOLS, TEXT] if opening.tools else [TEXT, TOOLS] if opening.actions is None else [TEXT]
-        readers = [agent.reader] if agent.reader else likely
+        readers = [agent.reader] if agent.reader else _likely_readers(opening)
         self._guides = {reader.name: self._memory.guide(agent.name, reader, opening) for reader in readers}
 
     def step(
@@ -133,3 +132,8 @@ class Episode:
         for event in self._events:
             guide.follow(event)
         return guide
+
+
+def _likely_readers(opening: Opening) -> list[Reader]:
+    commands = command_reader(opening)
+    return [TOOLS, commands] if opening.tools else [commands, TOOLS] if opening.actions is None else [commands]

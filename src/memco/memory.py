@@ -10,6 +10,8 @@ from memco.local.pages import Ballot
 from memco.promotion.abstraction import ballot
 from memco.reading.facts import FactsReader
 from memco.reading.forms import Reader
+from memco.reading.phrases.reader import PhraseReader
+from memco.reading.phrases.syntax import is_descriptive
 from memco.reading.text import TextReader
 from memco.reading.tools import CallReader, CallReading, ToolReader
 from memco.settings import Settings
@@ -23,7 +25,12 @@ from memco.support.knowledge import Knowledge
 LEARNER = 3
 """Raise this with any change to the votes that an episode casts. Stores then learn their episodes again."""
 
-TEXT, TOOLS = TextReader(), ToolReader()
+TEXT, PHRASES, TOOLS = TextReader(), PhraseReader(), ToolReader()
+
+
+def command_reader(opening: Opening) -> Reader:
+    """For actions that are strings, when the agent has chosen no reader."""
+    return PHRASES if is_descriptive(opening.actions) else TEXT
 
 
 class Memory:
@@ -35,6 +42,7 @@ class Memory:
             self.ledger = Ledger(self._database, LEARNER)
             self.cache = PageCache(self.ledger)
             self.register(TEXT)
+            self.register(PHRASES)
             self.register(TOOLS)
             self.register(CallReader())
             self.register(FactsReader())
@@ -68,7 +76,7 @@ class Memory:
 
     def _entry(self, episode: StoredEpisode, reader: Reader | None = None) -> tuple[StoredEpisode, str, Ballot | None]:
         calls_tools = any(isinstance(step.action, ToolCall) for step in episode.steps)
-        name = episode.reader or (TOOLS if calls_tools else TEXT).name
+        name = episode.reader or (TOOLS if calls_tools else command_reader(episode.opening)).name
         reader = reader or self._readers.get(name)
         return episode, name, _vote(episode, reader) if reader else None
 

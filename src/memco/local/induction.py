@@ -14,6 +14,10 @@ from memco.local.mechanics import mechanics
 from memco.local.outcomes import judge
 from memco.local.pages import GENERAL, goal_topic, scene_topic, task_topic
 from memco.local.patterns import SIGHTING
+from memco.local.precedents.claims import Wording, topic
+from memco.local.precedents.distillation import distil
+from memco.local.precedents.geography import geography
+from memco.local.precedents.story import Story
 from memco.local.trail import Trail
 from memco.reading.forms import Atom, Reader
 from memco.reading.tools import CallReading
@@ -36,6 +40,8 @@ def induce(episode: StoredEpisode, reader: Reader) -> Topics:
     trail = Trail(reading, episode.opening)
     for event in episode.events:
         trail.follow(event)
+    if trail.story:
+        return _precedent(trail.story, rules, won=episode.success)
     moments = trail.moments
     judge(moments, won=episode.success)
 
@@ -50,6 +56,15 @@ def induce(episode: StoredEpisode, reader: Reader) -> Topics:
     for goal in trail.reading.goals()[:1] if episode.success is not None else ():
         topics.update(_outcome(episode, trail, goal, findings.by_goal(looks, goal)))
     return {topic: votes for topic, votes in topics.items() if votes}
+
+
+def _precedent(story: Story, rules: Iterable[Claim], *, won: bool | None) -> Topics:
+    """A lost episode counts against its outline, and only a won one can be followed."""
+    topics = {GENERAL: _counted(rules) | _voted(geography(story))}
+    if won is not None and (precedent := distil(story)):
+        topics[GENERAL] |= _voted([(precedent.outline, won)]) | _counted([Wording(precedent.goal)] * won)
+        topics |= {topic(precedent.goal): _counted([precedent])} if won else {}
+    return {name: votes for name, votes in topics.items() if votes}
 
 
 def _outcome(episode: StoredEpisode, trail: Trail, goal: Atom, hints: Iterable[Claim]) -> Topics:

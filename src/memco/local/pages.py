@@ -1,6 +1,6 @@
 """Votes are kept in pages, so that an episode loads only those of its own goal and scene."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from memco.digests import digest
@@ -53,7 +53,7 @@ class Page:
 
     def __init__(self, votes: Iterable[tuple[Claim, Votes]] = ()) -> None:
         self.votes: dict[Claim, Votes] = {}
-        self._supported: dict[tuple[type, str], list[Any]] = {}
+        self._supported: dict[tuple[type, Hashable], list[Any]] = {}
         self._views: dict[type, Any] = {}
         self.add(votes)
 
@@ -69,7 +69,7 @@ class Page:
             for view in self._views.values():
                 view.count(claim, new)
 
-    def about(self, kind: type[ClaimType], first_field: str) -> Sequence[ClaimType]:
+    def about(self, kind: type[ClaimType], first_field: Hashable) -> Sequence[ClaimType]:
         """The supported claims of a type with this first field, in no order that may be relied on."""
         return self._supported.get((kind, first_field), ())
 

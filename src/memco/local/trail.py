@@ -8,7 +8,9 @@ from msgspec import Struct
 
 from memco.digests import digest
 from memco.episodes import Action, Event, Opening, Step
+from memco.local.precedents.story import Story
 from memco.reading.forms import PROSE, Atom, Entity, Reading
+from memco.reading.phrases.reader import PhraseReading
 
 START_PLACE = ""
 _EXITS = 3  # a step that leaves more than this many old choices for each new one has not led anywhere else
@@ -66,6 +68,7 @@ class Trail:
         self.offers, self._templates = percept.offers, percept.templates
         self.opening_state = self.state = percept.state
         self.wanted = percept.wanted
+        self.story = Story(reading) if isinstance(reading, PhraseReading) else None
         self._opening_offers = percept.offers or {}
         self._opening_heading = percept.heading
         self._notice(percept.entities, tuple(self._opening_offers), None)
@@ -80,6 +83,8 @@ class Trail:
             return None
         act, before = self.reading.act(event.action), self.offers
         percept = self.reading.percept(event.observation, event.actions, act)
+        if self.story:
+            self.story.follow(act)
         offers = before if percept.offers is None else percept.offers
         state = self.state if percept.state is None or event.error else percept.state
         gained = tuple([offer for offer in offers or () if offer not in before] if before else offers or ())

@@ -18,6 +18,7 @@ from memco.local.claims import (
     Workflow,
 )
 from memco.local.patterns import ANY, Pattern, Slot, arity, spell
+from memco.local.precedents.claims import Outline
 from memco.promotion import calls
 from memco.reading.forms import UNBOUND, plain
 
@@ -37,6 +38,8 @@ def describe(claim: Relation, hidden: frozenset[str], *, hide_goal: bool) -> str
             goal = "a goal seen before" if hide_goal else f'"{_with_roles(claim.shape)}"'
             several = {(slot.role, slot.kind) for step in claim.steps for slot in step.slots if slot.nth}
             return f"For {goal}: {'; '.join(_step(step, hidden, several) for step in claim.steps)}"
+        case Outline():
+            return f"For a goal seen before: {'; '.join(map(_step, claim.steps))}"
         case Precondition():
             action = _with_roles(claim.template, arity(claim.template) - 1, kind(claim.kind))
             return f"{action} needs {_step(claim.step, hidden)} first"

@@ -2,6 +2,7 @@
 
 from memco.reading.facts import FactsReader
 from memco.reading.forms import Atom, Entity, Grammar, Percept, Reader, Reading, Rule, literal, private
+from memco.reading.phrases.reader import PhraseReader
 from memco.reading.tools import CallReader, ToolReader
 
 __all__ = [
@@ -11,6 +12,7 @@ __all__ = [
     "FactsReader",
     "Grammar",
     "Percept",
+    "PhraseReader",
     "Reader",
     "Reading",
     "Rule",

@@ -9,7 +9,7 @@ from typing import Any
 from msgspec import Raw, json
 
 from memco.episodes import StoredEpisode
-from memco.local.calls import claims as _  # noqa: F401 (its claims must be defined before all are listed)
+from memco.local import induction as _  # noqa: F401 (every claim must be defined before all are listed)
 from memco.local.claims import Claim, Relation, Votes
 from memco.local.pages import Ballot, PageId
 from memco.reading.forms import Rule

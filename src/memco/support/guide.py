@@ -5,13 +5,14 @@ from collections import Counter
 from itertools import chain
 from typing import NamedTuple
 
-from memco.episodes import Action, Event, Opening
+from memco.episodes import Action, Event, Opening, Step
 from memco.local.claims import Failure
 from memco.local.patterns import SIGHTING
 from memco.local.trail import Moment, Trail
 from memco.reading.forms import UNBOUND, Atom, Reading
 from memco.support import candidates, confidence
 from memco.support.advice import Advice, Entry, compose, tone_for
+from memco.support.analogy.analogy import analogy
 from memco.support.binding import Binder
 from memco.support.knowledge import Knowledge
 from memco.support.letdowns import Letdowns
@@ -59,6 +60,7 @@ class Guide:
         is_fixed = knowledge.settings.selection == "fixed"
         self._padding = list(candidates.regardless(knowledge, goal.args)) if is_fixed else []
         self._foresight = Foresight(trail, knowledge) if trail.wanted and knowledge.settings.lookahead else None
+        self._analogy = trail.story and analogy(trail.story, knowledge)
         self._letdowns = Letdowns(knowledge)
         self._milestones: set[Atom] = set()
         self._choice = self._choose()
@@ -74,6 +76,8 @@ class Guide:
             self._letdowns.follow(moment, was_advised=moment.act == self._choice.act)
         if self._foresight:
             self._foresight.follow(moment.act if moment else None)
+        if self._analogy and isinstance(event, Step):
+            self._analogy.follow()
         if moment and not moment.failed:
             self._note_detour(moment)
             self._note_progress(moment)
@@ -99,8 +103,10 @@ class Guide:
 
     def explore(self, seed: str) -> Action | None:
         """The advice if there is any. Otherwise a draw that favours the goal's words and the untried."""
-        if (advised := self.advise().action) is not None or not (offers := self._trail.offers):
+        if (advised := self.advise().action) is not None:
             return advised
+        if not (offers := self._trail.story.scene.menu.choices() if self._trail.story else self._trail.offers):
+            return None
         goal, pooled = set(self._goal.casefold().replace(".", " ").split()), self._knowledge.pooled
         done = Counter(moment.act for moment in self._trail.moments)
         acts = sorted(offers, key=lambda act: act.text)
@@ -133,6 +139,7 @@ class Guide:
         found = chain(
             candidates.from_plan(plan, self._binder) if plan else (),
             self._foresight.candidates() if self._foresight else (),
+            self._analogy.candidates() if self._analogy else (),
             candidates.from_setbacks(self._situation, self._planner),
             candidates.from_cases(self._situation, roles),
             self._padding,
@@ -144,6 +151,8 @@ class Guide:
     def _confidence(self, plan: Plan | None, act: Atom) -> float:
         if self._foresight and self._foresight.act == act:
             return self._foresight.chance()
+        if self._analogy and self._analogy.act == act:
+            return self._analogy.chance()
         if not (plan and plan.proposal and plan.proposal.act == act):
             return 0.0
         setbacks = self._letdowns.count + any(pursuit.complete for pursuit in self._pursuits)

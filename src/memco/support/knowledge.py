@@ -1,7 +1,7 @@
 """What one agent may draw on: its own pages and the global ones, behind their gates."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
 from msgspec import Struct
@@ -89,6 +89,10 @@ class Knowledge:
 
     def pooled_for(self, shape: str) -> Page:
         return self._goals[shape][self.settings.use_global].page
+
+    def pooled_pages(self, topics: Iterable[str]) -> list[Page]:
+        owner = GLOBAL if self.settings.use_global else self._agent
+        return [source.page for source in self._sources([(owner, topic) for topic in topics])]
 
     def workflows(self, shape: str) -> list[Known[Workflow]]:
         return [

@@ -1,0 +1,1 @@
+"""What is learned where commands describe their things: won episodes to follow by analogy, and what is where."""

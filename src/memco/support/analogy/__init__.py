@@ -1,0 +1,1 @@
+"""Advice where commands describe their things: a precedent is found, put in today's terms, and followed."""
