@@ -11,6 +11,7 @@ _MODULES = {
     "pddl": ("pddl",),
     "report": ("jinja2", "matplotlib", "scipy"),
     "scienceworld": ("filelock", "scienceworld"),
+    "server": ("fastapi", "fastapi_offline", "httptools", "mcp", "prometheus_client", "uvicorn"),
 }
 
 
