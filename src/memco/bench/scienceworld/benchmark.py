@@ -12,6 +12,7 @@ from memco.bench.scienceworld.simulator import FULL_SCORE, simulator
 from memco.bench.splits import MERGED, Experience, Split, Task, by_domain, shuffled, unknown_split
 from memco.digests import digest
 from memco.errors import InputError
+from memco.reading import PhraseReader
 
 NAMES = ("test", "dev")
 _DEV = 2  # variations of each task, as many as the paper tests on
@@ -44,6 +45,7 @@ class ScienceWorld:
             list(by_domain([*self._train, *self._test])),
             merged=label != name,
             examples=self._examples,
+            reader=PhraseReader(),
             manual=MANUAL,
             can_be_lost=True,
             full_score=FULL_SCORE,
