@@ -3,15 +3,17 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from memco.errors import InputError
-from memco.local.claims import Relation, Workflow
+from memco.local.claims import Relation, Votes, Workflow
 from memco.local.pages import GENERAL, GLOBAL, Page, PageId, is_shared
 from memco.memory import Memory
 from memco.promotion.abstraction import anonymous, names_a_thing
 from memco.promotion.admission import evidence, objection
 from memco.promotion.records import Record, record, record_claims, record_key
+
+_BLOCKED = "it is blocked"
 
 
 class Explanation(Struct, frozen=True):
@@ -38,15 +40,15 @@ def records(memory: Memory, owner: str, *, admitted: bool = True) -> list[Record
     with memory.cache.lock:
         for found in _claims(memory, owner):
             votes = evidence(found.page, found.claim)
-            if owner != GLOBAL or (objection(found.claim, votes, memory.settings) is None) == admitted:
-                listed.append(record(*found, votes, memory.settings.alpha))
+            if owner != GLOBAL or (_objection(memory, found.id, found.claim, votes) is None) == admitted:
+                listed.append(_record(memory, found, votes))
     return sorted(listed, key=lambda each: (each.kind, -each.bound, each.key))
 
 
 def explain(memory: Memory, key: str, agent: str | None) -> Explanation:
     with memory.cache.lock:
         id, page, _, claim = found = _find(memory, key, agent)
-        described = record(*found, evidence(page, claim), memory.settings.alpha)
+        described = _record(memory, found, evidence(page, claim))
         admitted, reason = _standing(memory, found)
     cast = {episode: evidence(Page(votes), claim) for episode, votes in memory.ledger.votes_on(id) if votes}
     return Explanation(
@@ -57,6 +59,25 @@ def explain(memory: Memory, key: str, agent: str | None) -> Explanation:
         supporting=tuple(sorted(episode for episode, votes in cast.items() if votes.support)),
         contradicting=tuple(sorted(episode for episode, votes in cast.items() if votes.against)),
     )
+
+
+def require(memory: Memory, key: str) -> None:
+    """Raises unless some memory holds a record with this key."""
+    with memory.cache.lock:
+        _find(memory, key, None)
+
+
+def _record(memory: Memory, found: _Found, votes: Votes) -> Record:
+    described = record(*found, votes, memory.settings.alpha)
+    return structs.replace(described, blocked=True) if described.key in memory.cache.blocked else described
+
+
+def _objection(memory: Memory, id: PageId, claim: Relation, votes: Votes) -> str | None:
+    return _BLOCKED if _is_blocked(memory, id, claim) else objection(claim, votes, memory.settings)
+
+
+def _is_blocked(memory: Memory, id: PageId, claim: Relation) -> bool:
+    return bool(memory.cache.blocked) and record_key(id, claim) in memory.cache.blocked
 
 
 def _claims(memory: Memory, owner: str | None) -> Iterator[_Found]:
@@ -77,11 +98,13 @@ def _find(memory: Memory, key: str, agent: str | None) -> _Found:
 
 def _standing(memory: Memory, found: _Found) -> tuple[bool, str]:
     id, claim, settings = found.id._replace(owner=GLOBAL), found.claim, memory.settings
+    if _is_blocked(memory, id, claim):
+        return False, f"{_BLOCKED}, so no agent's advice uses it"
     if not is_shared(id.topic) or names_a_thing(claim):
         return False, "it names things in one scene, so it never leaves its agent"
     claim = Workflow(claim.shape, anonymous(claim.steps)) if isinstance(claim, Workflow) else claim
     votes = evidence(memory.cache.load([id])[0], claim)
-    why_not = objection(claim, votes, settings)
+    why_not = _objection(memory, id, claim, votes)
     reason = (
         why_not
         or f"its {'bound' if settings.admission == 'wilson' else 'support rate'} is at least {settings.min_bound:g}"

@@ -1,6 +1,7 @@
 """Checks what callers pass, when they pass it, so that an episode which was accepted can always be stored."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
@@ -36,6 +37,12 @@ def name(value: object, what: str) -> str:
     if not (checked := text(value, what, MAX_NAME)).strip() or "\0" in checked:
         raise InputError(f"{what} must not be blank or hold a NUL character.")
     return checked
+
+
+def record_key(value: object) -> str:
+    if not re.fullmatch("[a-z]+-[0-9a-f]{12}", key := text(value, "key", MAX_NAME)):
+        raise InputError(f"{key!r} is not the key of a record. `memco records` and team.records() list the keys.")
+    return key
 
 
 def strings(values: object, what: str) -> tuple[str, ...] | None:

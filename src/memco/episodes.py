@@ -72,3 +72,9 @@ class Receipt(Struct, frozen=True):
 
     id: str
     stored: bool
+
+
+class Block(Struct, frozen=True, forbid_unknown_fields=True, tag_field="format", tag="memco/block/1"):
+    """The line of an export that carries a blocked record."""
+
+    key: str

@@ -82,7 +82,7 @@ class Memory:
 
     def guide(self, agent: str, reader: Reader, opening: Opening) -> Guide | CallGuide:
         with self.cache.lock:
-            knowledge = Knowledge(self.cache.load, agent, reader, self.settings)
+            knowledge = Knowledge(self.cache.load, agent, reader, self.settings, lambda: self.cache.blocked)
             reading = knowledge.grammar.read(opening)
             if isinstance(reading, CallReading):
                 return CallGuide(knowledge, reading, opening)

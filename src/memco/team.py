@@ -19,7 +19,8 @@ from memco.memory import Memory
 from memco.promotion.records import Record
 from memco.reading.forms import Reader
 from memco.settings import Settings
-from memco.store import database
+from memco.store import blocks, database
+from memco.store.tokens import Tokens
 
 Target = str | os.PathLike[str]
 
@@ -62,6 +63,11 @@ class Team:
     def settings(self) -> Settings:
         return self._memory.settings
 
+    @property
+    def tokens(self) -> Tokens:
+        """Those that a server of this store accepts."""
+        return Tokens(self._memory.ledger.database, frozen=self._memory.frozen)
+
     def agent(self, name: str, *, reader: Reader | None = None) -> Agent:
         name = _agent_name(name)
         if reader is not None:
@@ -76,7 +82,7 @@ class Team:
         return audit.records(self._memory, GLOBAL if agent is None else _agent_name(agent))
 
     def candidates(self) -> list[Record]:
-        """The shareable records that are not admitted."""
+        """The shareable records that are not admitted, blocked ones among them."""
         return audit.records(self._memory, GLOBAL, admitted=False)
 
     def explain(self, key: str, agent: str | None = None) -> Explanation:
@@ -100,11 +106,32 @@ class Team:
         """Remove an episode, or all of an agent's, with everything learned from them. Returns how many there were."""
         if (episode is None) == (agent is None):
             raise InputError("Name one thing to forget: forget(episode=ID) or forget(agent=NAME).")
-        if self._memory.frozen:
-            raise InputError("A frozen team cannot forget. Open the store without frozen=True.")
+        self._require_thawed("forget")
         if episode is None:
             return self._memory.ledger.forget("agent", _agent_name(agent))
         return self._memory.ledger.forget("id", checks.name(episode, "An episode's id"))
+
+    def block(self, key: str, *, must_exist: bool = True) -> bool:
+        """Keep a record out of global memory and of all advice. Returns False if it was blocked already.
+
+        Without `must_exist`, it may be a record that this store has yet to learn.
+        """
+        self._require_thawed("block a record")
+        if checks.record_key(key) in self.blocked():
+            return False
+        if must_exist:
+            audit.require(self._memory, key)
+        return blocks.change(self._memory.ledger.database, key, blocked=True)
+
+    def unblock(self, key: str) -> bool:
+        """Let a record's votes decide again. Returns False if it was not blocked."""
+        self._require_thawed("unblock a record")
+        return blocks.change(self._memory.ledger.database, checks.record_key(key), blocked=False)
+
+    def blocked(self) -> list[str]:
+        """The blocked keys in order, with those whose records have been forgotten."""
+        with self._memory.ledger.database.reading() as connection:
+            return sorted(blocks.keys(connection))
 
     def close(self) -> None:
         self._memory.close()
@@ -134,6 +161,15 @@ class Team:
     async def aforget(self, *, episode: str | None = None, agent: str | None = None) -> int:
         return await asyncio.to_thread(self.forget, episode=episode, agent=agent)
 
+    async def ablock(self, key: str, *, must_exist: bool = True) -> bool:
+        return await asyncio.to_thread(self.block, key, must_exist=must_exist)
+
+    async def aunblock(self, key: str) -> bool:
+        return await asyncio.to_thread(self.unblock, key)
+
+    async def ablocked(self) -> list[str]:
+        return await asyncio.to_thread(self.blocked)
+
     async def aclose(self) -> None:
         await asyncio.to_thread(self.close)
 
@@ -148,6 +184,10 @@ class Team:
 
     async def __aexit__(self, *_: object) -> None:
         await self.aclose()
+
+    def _require_thawed(self, action: str) -> None:
+        if self._memory.frozen:
+            raise InputError(f"A frozen team cannot {action}. Open the store without frozen=True.")
 
 
 def _agent_name(name: object) -> str:

@@ -13,6 +13,7 @@ from sqlalchemy import create_engine
 
 import memco
 from memco import StoreError
+from memco.episodes import Block
 from memco.files import read_lines
 from memco.store import schema
 from memco.store.ledger import FOLD
@@ -187,11 +188,22 @@ def test_the_migrations_give_exactly_the_schema(store, tmp_path):
 def test_a_store_of_every_format_opens_whole(tmp_path, revision):
     """The files are never remade. A change to the votes that episodes cast must raise `memory.LEARNER` instead."""
     export = FORMATS / f"{revision}.jsonl"
-    episodes = [episode for _, episode in read_lines(export, memco.StoredEpisode)]
+    lines = [line for _, line in read_lines(export, memco.StoredEpisode | Block)]
+    episodes = [line for line in lines if isinstance(line, memco.StoredEpisode)]
+    blocked = [line.key for line in lines if isinstance(line, Block)]
     assert command("import", export, "--store", tmp_path / "fresh.db").status == 0
     copy = shutil.copyfile(FORMATS / f"{revision}.sqlite", tmp_path / "copy.db")
     with memco.open(copy) as team, memco.open(tmp_path / "fresh.db") as fresh:
         assert list(team.episodes()) == episodes != []
+        assert team.blocked() == fresh.blocked() == blocked
         assert knowledge(team) == knowledge(fresh), "votes have changed: raise memory.LEARNER"
+        assert all(map(team.unblock, blocked))
         team.forget(episode=episodes[0].id)
         assert records(team) == rebuilt(episodes[1:])
+        assert team.tokens.verify(team.tokens.issue("new", admin=True))
+
+
+def test_the_tokens_of_an_earlier_release_hold(tmp_path):
+    with memco.open(shutil.copyfile(FORMATS / "0002.sqlite", tmp_path / "copy.db")) as team:
+        assert team.tokens.verify("memco_hx4tx6kZfBfSIs5eAYkcNwd_CcZqx8UUBcw-z1AGLhg").agent == "desk"
+        assert team.tokens.verify("memco_RNOn33tQvsgiE3KJRe_7y9UpThmEI1QZO6tMOSO8FgY") is None

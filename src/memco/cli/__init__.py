@@ -20,7 +20,7 @@ app.command()(demo.demo)
 app.command(no_args_is_help=True)(bench.bench)
 app.command()(report.report)
 app.command()(mcp.mcp)
-for command in (stores.records, stores.explain, stores.forget, stores.export):
+for command in (stores.records, stores.explain, stores.forget, stores.block, stores.unblock, stores.export):
     app.command()(command)
 app.command("import")(importing.import_)
 app.command()(check.check)

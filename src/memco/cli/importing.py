@@ -40,19 +40,19 @@ def import_(
     logs, problems = Logs(paths, Fields(success_field, success_when, agent_field, agent, task_field)), Problems()
     gc.set_threshold(_GARBAGE)
     with closing(problems.reading(logs)) as runs:
-        (_rehearse if dry_run else _import)(store, runs, problems)
+        (_rehearse if dry_run else _import)(store, runs, logs.blocked, problems)
     problems.conclude()
 
 
-def _import(store: str, runs: Generator["Run", None, None], problems: "Problems") -> None:
+def _import(store: str, runs: Generator["Run", None, None], blocked: list[str], problems: "Problems") -> None:
     from memco.traces import importing
 
     tally, first = importing.Tally(), list(islice(runs, 1))
-    if not first and problems.count:
+    if not first and not blocked and problems.count:
         return  # a file that is no log must not leave a new store behind
     with memco.open(store) as team:
         try:
-            importing.store(team, chain(first, runs), tally, problems)
+            importing.store(team, chain(first, runs), tally, problems, blocked)
         except KeyboardInterrupt:
             typer.echo("Stopped. The same command goes on from here.", err=True)
             raise typer.Exit(_INTERRUPTED) from None
@@ -61,7 +61,7 @@ def _import(store: str, runs: Generator["Run", None, None], problems: "Problems"
             _summarise("Added", tally)
 
 
-def _rehearse(store: str, runs: Iterable["Run"], problems: "Problems") -> None:
+def _rehearse(store: str, runs: Iterable["Run"], blocked: list[str], problems: "Problems") -> None:
     from memco.cli import display
     from memco.team import rehearsal
     from memco.traces import importing
@@ -75,7 +75,7 @@ def _rehearse(store: str, runs: Iterable["Run"], problems: "Problems") -> None:
 
     with rehearsal(store) as team:
         before = {record.key for record in team.records()}
-        importing.store(team, map(noted, runs), tally, problems)
+        importing.store(team, map(noted, runs), tally, problems, blocked)
         after = team.records()
     gained = sorted((each for each in after if each.key not in before), key=lambda each: -each.support)
     _summarise("Would add", tally)
@@ -92,6 +92,8 @@ def _rehearse(store: str, runs: Iterable["Run"], problems: "Problems") -> None:
 def _summarise(verb: str, tally: "Tally") -> None:
     added = tally.added
     typer.echo(f"{verb} {counted(added.total(), 'episode')}; {tally.known} already stored.")
+    if tally.blocked:
+        typer.echo(f"{verb} {counted(tally.blocked, 'block')}.")
     if added:
         hint = " If the logs hold outcomes, name their field with --success-field." * (set(added) == {None})
         typer.echo(f"{added[True]} succeeded, {added[False]} failed, {added[None]} unknown.{hint}")

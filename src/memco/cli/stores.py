@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 from enum import StrEnum
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -11,9 +12,12 @@ import typer
 
 import memco
 from memco.cli.options import DEFAULT_STORE, AsJson, Store, counted
+from memco.episodes import Block
 from memco.errors import InputError
 
 _EPISODES_SHOWN = 10
+
+RecordKey = Annotated[str, typer.Argument(help="A key from `memco records`.")]
 
 
 class Kind(StrEnum):
@@ -51,14 +55,14 @@ def records(
     if json:
         display.as_json(found)
     elif found:
-        rows = [(each.key, str(each.support), str(each.against), f"{each.bound:.2f}", each.text) for each in found]
+        rows = [(each.key, str(each.support), str(each.against), f"{each.bound:.2f}", _text(each)) for each in found]
         display.table(("key", "for", "against", "bound", "record"), rows, numeric=("for", "against", "bound"))
     else:
         display.say("No records.")
 
 
 def explain(
-    record: Annotated[str, typer.Argument(help="A key from `memco records`.")],
+    record: RecordKey,
     store: Store = DEFAULT_STORE,
     agent: Annotated[str | None, typer.Option(help="Explain it as this agent knows it.")] = None,
     json: AsJson = False,
@@ -89,12 +93,25 @@ def forget(
     """Remove episodes and all that was learned from them."""
     if (episode is None) == (agent is None):
         raise InputError("Name one thing to forget: --episode ID or --agent NAME.")
-    memco.open(store, frozen=True).close()  # a mistyped path must not create a store
-    with memco.open(store) as team:
+    with _existing(store) as team:
         count = team.forget(episode=episode, agent=agent)
     if not count:
         raise InputError(f"{store} holds no {'agent' if episode is None else 'episode'} {episode or agent!r}.")
     typer.echo(f"Forgot {counted(count, 'episode')}.")
+
+
+def block(record: RecordKey, store: Store = DEFAULT_STORE) -> None:
+    """Keep a record out of global memory and of every agent's advice."""
+    with _existing(store) as team:
+        typer.echo(f"Blocked {record}." if team.block(record) else f"{record} is already blocked.")
+
+
+def unblock(record: RecordKey, store: Store = DEFAULT_STORE) -> None:
+    """Let a blocked record's votes decide again."""
+    with _existing(store) as team:
+        if not team.unblock(record):
+            raise InputError(f"{record} is not blocked. The blocked keys are: {', '.join(team.blocked()) or 'none'}.")
+    typer.echo(f"Unblocked {record}.")
 
 
 def export(
@@ -105,7 +122,7 @@ def export(
     ] = None,
     format: Annotated[Format, typer.Option(help="Episodes, or global memory as a playbook.")] = Format.JSONL,
 ) -> None:
-    """Write every episode as JSON Lines, which `memco import` reads back without loss, or write a playbook."""
+    """Write episodes and blocks as JSON Lines, which `memco import` reads back without loss, or write a playbook."""
     from memco.cli import playbook
 
     if format == Format.MARKDOWN and agent is not None:
@@ -115,12 +132,22 @@ def export(
         if format == Format.MARKDOWN:
             lines = (line.encode() for line in playbook.lines(team.records()))
         else:
-            lines = (msgspec.json.encode(episode) + b"\n" for episode in team.episodes(agent))
+            blocks = map(Block, team.blocked() if agent is None else ())
+            lines = (msgspec.json.encode(each) + b"\n" for each in chain(blocks, team.episodes(agent)))
         if output is None:
             for line in lines:
                 typer.echo(line, nl=False)
         else:
             _write_whole(output, lines)
+
+
+def _existing(store: str) -> "memco.Team":
+    memco.open(store, frozen=True).close()  # a mistyped path must not create a store
+    return memco.open(store)
+
+
+def _text(record: "memco.Record") -> str:
+    return f"(blocked) {record.text}" if record.blocked else record.text
 
 
 def _require_agent(team: "memco.Team", store: str, agent: str | None) -> None:

@@ -27,6 +27,7 @@ class Record(Struct, frozen=True):
     against: int
     bound: float
     scope: Literal["local", "global"]
+    blocked: bool = False
 
 
 def record_claims(page: Page) -> Iterator[Relation]:

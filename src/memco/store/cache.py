@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from sqlalchemy import Connection
 
 from memco.local.pages import Page, PageId
-from memco.store import codec
+from memco.store import blocks, codec
 from memco.store.ledger import FOLD, Ledger
 
 _PAGES = 2048  # the least recently used go first; most are scenes, of a few hundred claims
@@ -22,6 +22,8 @@ class PageCache:
         self._pages: OrderedDict[PageId, Page] = OrderedDict()
         self._unfolded: list[tuple[int, codec.PackedBallot]] = []
         self._seq, self._epoch = 0, -1
+        self.blocked: frozenset[str] = frozenset()
+        """The keys of the blocked records, as of the latest `load`."""
 
     def load(self, ids: Sequence[PageId]) -> list[Page]:
         """These pages, with every episode that any process has finished by now."""
@@ -33,6 +35,7 @@ class PageCache:
         now = self._ledger.state(connection)
         if now.epoch != self._epoch or now.head - self._seq > _CATCH_UP:
             self._pages.clear()
+            self.blocked = blocks.keys(connection)
             self._unfolded, self._seq = [], now.folded
         self._epoch = -1  # if this is interrupted, the next call starts afresh
         if now.head > self._seq:

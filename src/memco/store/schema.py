@@ -2,7 +2,7 @@
 
 from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, LargeBinary, MetaData, Table, Text
 
-REVISION = "0001"
+REVISION = "0002"
 
 metadata = MetaData()
 
@@ -12,7 +12,7 @@ state = Table(
     Column("learner", Integer, nullable=False, comment="The version of the learner that cast the stored votes"),
     Column("head", BigInteger, nullable=False, comment="The seq of the latest episode"),
     Column("folded", BigInteger, nullable=False, comment="The seq up to which tallies include the ballots"),
-    Column("epoch", BigInteger, nullable=False, comment="Rises whenever votes change other than by a new episode"),
+    Column("epoch", BigInteger, nullable=False, comment="Rises when blocks change, or votes but by a new episode"),
 )
 
 episodes = Table(
@@ -43,4 +43,16 @@ tallies = Table(
     Column("against", BigInteger, nullable=False),
     Column("times", BigInteger, nullable=False),
     sqlite_with_rowid=False,
+)
+
+blocks = Table("blocks", metadata, Column("key", Text, primary_key=True, comment="A record that no advice may use"))
+
+tokens = Table(
+    "tokens",
+    metadata,
+    Column("hash", Text, primary_key=True, comment="SHA-256 of the secret"),
+    Column("name", Text, nullable=False),
+    Column("agent", Text, comment="Null for an admin"),
+    Column("issued", Text, nullable=False),
+    Column("revoked", Text),
 )

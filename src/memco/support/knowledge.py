@@ -10,7 +10,7 @@ from memco.local.claims import Case, Claim, Relation, Votes, Witness, Workflow
 from memco.local.pages import GENERAL, GLOBAL, Page, PageId, goal_topic, scene_topic, task_topic
 from memco.local.workflows import Workflows
 from memco.promotion.admission import evidence, objection, rate
-from memco.promotion.records import Record, is_common, record
+from memco.promotion.records import Record, is_common, record, record_key
 from memco.reading.forms import Grammar, Reader, Rule, is_private
 from memco.settings import Settings
 
@@ -67,9 +67,18 @@ class _BestCase:
 class Knowledge:
     """Pages are loaded as an episode begins. A scope that is switched off reads as empty."""
 
-    def __init__(self, load: Load, agent: str, reader: Reader, settings: Settings) -> None:
+    def __init__(
+        self,
+        load: Load,
+        agent: str,
+        reader: Reader,
+        settings: Settings,
+        blocked: Callable[[], frozenset[str]] = frozenset,
+    ) -> None:
+        """`blocked` gives the keys of the blocked records, as of the latest `load`."""
         self._load, self._agent, self._reader, self.settings = load, agent, reader, settings
         self.general = self._sources([(agent, GENERAL), (GLOBAL, GENERAL)])
+        self._blocked = blocked()
         self.own = self.general[0].page
         self.pooled = self.general[1].page if settings.use_global else self.own
         """The widest statistics on offer. Global ones include the agent's own."""
@@ -108,7 +117,9 @@ class Knowledge:
 
     def best_case(self) -> Known[Case] | None:
         case = self.task.page.view(_BestCase).case
-        return None if case is None else Known(self.task, case, self.task.page[case])
+        return (
+            None if case is None or self._is_blocked(self.task, case) else Known(self.task, case, self.task.page[case])
+        )
 
     def about(self, kind: type[RelationType], first_field: str, *sources: Source) -> list[Known[RelationType]]:
         """The usable relations of a type, the best attested first."""
@@ -135,8 +146,13 @@ class Knowledge:
         """Whether a kind is common knowledge or this agent's own, and so gives nothing away."""
         return is_private(kind) or is_common(self.pooled, kind) or bool(self.own.about(Witness, kind))
 
-    def _passes(self, source: Source, claim: Claim, votes: Votes) -> bool:
+    def _is_blocked(self, source: Source, claim: Relation) -> bool:
+        return bool(self._blocked) and record_key(source.id, claim) in self._blocked
+
+    def _passes(self, source: Source, claim: Relation, votes: Votes) -> bool:
         """Global records pass the Wilson gate. An agent trusts its own from the first episode that bears them out."""
+        if self._is_blocked(source, claim):
+            return False
         if source.id.owner == GLOBAL:
             return objection(claim, votes, self.settings) is None
         return votes.support > 0 and rate(votes) >= _LOCAL_RATE

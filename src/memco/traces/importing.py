@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 
 import msgspec
 
@@ -21,10 +22,14 @@ class Tally:
     added: Counter[bool | None] = field(default_factory=Counter)
     """By outcome."""
     known: int = 0
+    blocked: int = 0
 
 
-def store(team: Team, runs: Iterable[Run], tally: Tally, report: Report) -> None:
-    for batch in batches(runs):
+def store(team: Team, runs: Iterable[Run], tally: Tally, report: Report, blocked: list[str] | None = None) -> None:
+    """`blocked` fills as the runs are read. Its keys go in first, so that no advice uses their records meanwhile."""
+    for batch in chain(batches(runs), [[]]):
+        while blocked:
+            tally.blocked += team.block(blocked.pop(), must_exist=False)
         _store(team, batch, tally, report)
 
 

@@ -12,7 +12,7 @@ import msgspec
 
 from memco import checks
 from memco.digests import digest
-from memco.episodes import StoredEpisode
+from memco.episodes import Block, StoredEpisode
 from memco.errors import InputError
 from memco.traces import layouts, messages, sources, spans
 from memco.traces.exchanges import Exchanges
@@ -33,16 +33,18 @@ class Logs:
 
     def __init__(self, paths: Iterable[str | PathLike[str]], fields: Fields | None = None) -> None:
         self._files, self._fields = sources.find([Path(path) for path in paths]), fields or Fields()
+        self.blocked: list[str] = []
+        """The keys that exports block, as far as `runs` has read."""
         if self._fields.named:
             self._require_fields()
 
     def runs(self, report: Report, progress: Progress = unwatched) -> Iterator[Run]:
         """`report` is given each bad record as it is met."""
-        return _Reading(self._fields, report).runs(self._files, progress)
+        return _Reading(self._fields, report, self.blocked.append).runs(self._files, progress)
 
     def _require_fields(self) -> None:
         """A mistyped path would otherwise store every run without its label."""
-        reading = _Reading(self._fields, lambda problem: None)
+        reading = _Reading(self._fields, lambda problem: None, lambda key: None)
         with closing(reading.runs(self._files, unwatched)) as runs:
             for _ in runs:
                 if not reading.unseen:
@@ -52,8 +54,8 @@ class Logs:
 
 
 class _Reading:
-    def __init__(self, fields: Fields, report: Report) -> None:
-        self._fields, self._report = fields, report
+    def __init__(self, fields: Fields, report: Report, block: Callable[[str], None]) -> None:
+        self._fields, self._report, self._block = fields, report, block
         self.unseen, self.sample = fields.named, list[str]()
 
     def runs(self, files: list[Path], progress: Progress) -> Generator[Run, None, None]:
@@ -83,7 +85,7 @@ class _Reading:
             if not is_episode and _is_record(record):
                 return False
             with reporting(where, faults.append):
-                self._exported(where, record)
+                _blocked_key(record) or self._exported(where, record)
             if len(faults) >= _FAULTS_SHOWN:
                 break
         for where, cause in faults if is_export else ():
@@ -93,7 +95,9 @@ class _Reading:
     def _read(self, where: str, record: Any) -> Iterator[Run]:
         if not isinstance(record, dict):
             raise InputError(f"A record must be an object, not {as_text(record) or 'null':.40}.")
-        if _is_export(record):
+        if key := _blocked_key(record):
+            self._block(key)
+        elif _is_export(record):
             yield self._exported(where, record)
         elif is_loose(record):
             self._loose.add(where, record)
@@ -157,6 +161,11 @@ def _is_record(value: Any) -> bool:
 
 def _is_export(record: Object) -> bool:
     return as_text(record.get("format")).startswith("memco/")
+
+
+def _blocked_key(record: Any) -> str | None:
+    is_block = isinstance(record, dict) and record.get("format") == Block.__struct_config__.tag
+    return checks.record_key(msgspec.convert(record, Block).key) if is_block else None
 
 
 def _keys(keys: list[str]) -> str:

@@ -1,0 +1,109 @@
+"""Records that people have blocked."""
+
+import asyncio
+
+import pytest
+from recording import command, knowledge, mixed
+from shed import play, teach
+
+import memco
+from memco import memory
+
+
+def used(team):
+    return {entry.record.key for probe in knowledge(team)["advice"] for advice in probe for entry in advice.entries}
+
+
+def workflow(team):
+    return next(record.key for record in team.records() if record.kind == "workflow")
+
+
+def test_no_advice_uses_a_blocked_record_in_any_handle(team, path):
+    team.add_all(mixed(24))
+    with memco.open(path, frozen=True) as other:
+        before, keys = knowledge(other), used(other)
+        assert len({key.split("-")[0] for key in keys}) > 2
+        assert all(team.block(key) for key in keys)
+        assert other.blocked() == sorted(keys)
+        assert not keys & (used(other) | {record.key for record in other.records()})
+        assert all(team.unblock(key) for key in keys)
+        assert knowledge(other) == before
+
+
+def test_a_blocked_record_says_so(team):
+    teach(team)
+    key = workflow(team)
+    assert [team.block(key), team.block(key)] == [True, False]
+    for listed in (team.candidates(), team.records("a")):
+        assert [record.key for record in listed if record.blocked] == [key]
+    for why in (team.explain(key), team.explain(key, "a")):
+        assert (why.admitted, why.record.blocked, why.record.support) == (False, True, 12)
+        assert "blocked" in why.reason
+
+
+def test_a_block_outlasts_forgetting_and_relearning(path, monkeypatch):
+    with memco.open(path) as team:
+        teach(team)
+        team.block(key := workflow(team))
+        team.forget(agent="a")
+        assert (team.blocked(), team.block(key)) == ([key], False)
+        teach(team)
+    monkeypatch.setattr(memory, "LEARNER", memory.LEARNER + 1)
+    with memco.open(path) as team:
+        assert team.explain(key).record.blocked
+        assert key not in {entry.record.key for entry in play(team, 0, "open take").advise().entries}
+
+
+@pytest.mark.parametrize("key", ["workflow-000000000000", "workflow", "", "a\0", None])
+def test_a_mistyped_key_is_refused(team, key):
+    with pytest.raises(memco.InputError, match="key"):
+        team.block(key)
+    assert team.blocked() == []
+
+
+def test_a_frozen_team_changes_no_block(team, path):
+    teach(team)
+    with memco.open(path, frozen=True) as frozen:
+        for change in (frozen.block, frozen.unblock):
+            with pytest.raises(memco.InputError, match="frozen"):
+                change(workflow(team))
+
+
+def test_the_async_twins(team):
+    async def both(key):
+        return await team.ablock(key, must_exist=False), await team.ablocked(), await team.aunblock(key)
+
+    assert asyncio.run(both(key := "repair-0123456789ab")) == (True, [key], True)
+    assert not team.unblock(key)
+
+
+def test_the_commands(team, path):
+    teach(team)
+    key = workflow(team)
+    assert command("block", key, "--store", path).out == f"Blocked {key}.\n"
+    assert "(blocked)" in command("records", "--candidates", "--store", path).out
+    assert "it is blocked" in command("explain", key, "--store", path).out
+    assert [command("unblock", key, "--store", path).status for _ in range(2)] == [0, 1]
+    assert workflow(team) == key
+
+
+def test_blocks_go_through_an_export_even_without_their_records(team, path, tmp_path):
+    export, copy = tmp_path / "export.jsonl", tmp_path / "copy.db"
+    team.block("repair-0123456789ab", must_exist=False)
+    for added in ("0 episodes", "12 episodes"):
+        export.write_text(command("export", "--store", path).out, encoding="utf-8")
+        assert "Would add 1 block." in command("import", export, "--store", copy, "--dry-run").out
+        said = command("import", export, "--store", copy).out
+        assert f"Added {added}" in said and "Added 1 block." in said
+        assert command("export", "--store", copy).out == export.read_text(encoding="utf-8")
+        if not team.records():
+            teach(team)
+            team.block(workflow(team))
+    assert "block" not in command("export", "--store", path, "--agent", "a").out
+
+
+def test_an_export_with_a_bad_block_is_refused_whole(path, tmp_path):
+    export = tmp_path / "export.jsonl"
+    export.write_text("".join(f'{{"format":"memco/block/1","key":"{key}"}}\n' for key in ("repair-0123456789ab", "x")))
+    outcome = command("import", export, "--store", path)
+    assert (outcome.status, "line 2" in outcome.err, path.exists()) == (1, True, False)
