@@ -106,7 +106,30 @@ def tickets(rng, show):
     return Job(f"Report '{topic}' to the gardeners", [opened, call("escalate", "Passed on.", ticket=ticket)])
 
 
-JOBS = [library, parcels, servers, greenhouse, freight, archive, tickets]
+def printers(rng, show):
+    """Only the row with a flag is wanted."""
+    rows = [{"device": code(rng, "P"), "state": state} for state in rng.sample(["idle", "jammed", "busy", "off"], 4)]
+    stuck = next(row["device"] for row in rows if row["state"] == "jammed")
+    return Job("Printing is broken", [call("devices", show(rows)), call("unjam", "Cleared.", device=stuck)])
+
+
+def invitations(rng, show):
+    """Lists are passed on whole."""
+    guests = [f"g{number}@mail.example" for number in rng.sample(range(99), rng.randint(1, 3))]
+    seats = [code(rng, "S") for _ in guests]
+    invited = call("invite", show({"seats": seats, "hall": 2}), guests=guests)
+    return Job(f"Bring {' and '.join(guests)} along", [invited, call("hold", "Held.", seats=seats)])
+
+
+def meters(rng, show):
+    """Two calls for each item of a list in prose."""
+    found = [code(rng, "M") for _ in range(rng.randint(1, 3))]
+    each = [(call("gauge", show({"kwh": 3, "at": 9}), meter=one), call("bill", "Billed.", meter=one)) for one in found]
+    listed = call("street", "Meters here:\n" + "".join(f"- {one} (since 2019)\n" for one in found))
+    return Job("Do the round", [listed, *[step for steps in each for step in steps]])
+
+
+JOBS = [library, parcels, servers, greenhouse, freight, archive, tickets, printers, invitations, meters]
 
 
 def jobs(kind, count, show=json.dumps, seed=0):

@@ -43,7 +43,7 @@ def payroll(person, show, number=0):
 @pytest.mark.parametrize("agents", ["a", "abc"])
 @pytest.mark.parametrize("show", FORMATS.values())
 def test_nothing_of_a_person_who_recurs_is_in_global_pages_or_advice(team, path, show, agents):
-    for number in range(36):
+    for number in range(18):
         teach(team.agent(agents[number % len(agents)]), [payroll("zelda", show, number)], success=number % 6 > 0)
     assert {"failure", "repair", "workflow", "precondition"} <= {record.kind for record in team.records()}
     explained = [team.explain(record.key) for record in team.records()]

@@ -16,7 +16,7 @@ from memco.local.calls.claims import (
     Usage,
     Worked,
 )
-from memco.local.calls.sources import FIRST, LAST, NAMED, NEXT
+from memco.local.calls.sources import ALL, FIRST, LAST, NAMED, NEXT
 from memco.local.claims import Votes
 from memco.local.pages import Page
 from memco.reading.tools import is_notation
@@ -33,7 +33,13 @@ _FORMS = {
     "/": "path",
     ".a": "file name",
 }
-_PICKS = {NEXT: "the next unused ", FIRST: "", LAST: "the last ", NAMED: "the one that the user means of "}
+_PICKS = {
+    ALL: "every ",
+    NEXT: "the next unused ",
+    FIRST: "",
+    LAST: "the last ",
+    NAMED: "the one that the user means of ",
+}
 
 
 def evidence(page: Page, claim: CallRecord) -> Votes:
@@ -85,14 +91,16 @@ def argument(parameter: str) -> str:
 
 def source(source: Source) -> str:
     form = _FORMS.get(source.form, f"code like {source.form}")
+    where = f"the result of {source.tool}" if source.tool else "the user's words"
     match source.kind:
+        case "said" if source.pick == ALL:
+            return f"every {form} in {where}"
         case "said":
-            return f"the user's {('first', 'second', 'third')[int(source.pick)]} unused {form}"
+            return f"the {('first', 'second', 'third')[int(source.pick)]} unused {form} in {where}"
         case "near":
-            where = f"the result of {source.tool}" if source.tool else "the user's words"
             return f"a {form} in {where}, known by the words around it"
         case "field":
-            return f"{_PICKS[source.pick]}{source.path and source.path + ' in '}the result of {source.tool}"
+            return f"{_PICKS.get(source.pick, 'the next suitable ')}{source.path and source.path + ' in '}{where}"
         case "argument":
             return f"{argument(source.path)} as given to {source.tool}"
         case "blank":

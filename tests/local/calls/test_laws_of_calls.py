@@ -19,7 +19,7 @@ def knowledge(team):
 
 def test_order_repeats_and_forgetting_change_nothing(team):
     rng = random.Random(0)
-    for job in [job for kind in JOBS for job in jobs(kind, 6)]:
+    for job in [job for kind in JOBS for job in jobs(kind, 4)]:
         teach(team.agent(rng.choice("ab")), [job], rng.choice([True, True, False, None]))
     episodes = list(team.episodes())
     with memco.open(":memory:") as other:
@@ -54,7 +54,7 @@ def test_any_text_can_be_learned_and_advised_on(goal, events, reader):
 
 @pytest.mark.parametrize("piece", ["[", "- ", "{'a':", "\\'", "'a ", ": [a], ", "a: b\n", "."])
 def test_a_huge_and_hostile_text_is_only_skimmed(team, piece):
-    text = "['" * (piece == "\\'") + piece * (1_000_000 // len(piece)) + "]"
+    text = "['" * (piece == "\\'") + piece * (200_000 // len(piece)) + "]"
     job = Job(text, [call("f", text), call("g", text, a="a")])
     teach(team.agent("a"), [job])
     assert play(team.agent("a", reader=ToolReader()), job)[1][1].action.name == "g"

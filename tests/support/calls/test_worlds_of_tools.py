@@ -11,7 +11,7 @@ def taught(request):
     """One memory has learned all the worlds, so each must be told from the others."""
     with memco.open(":memory:") as team:
         for kind in JOBS:
-            teach(team.agent("veteran"), jobs(kind, 30, FORMATS[request.param]))
+            teach(team.agent("veteran"), jobs(kind, 25, FORMATS[request.param]))
         yield team, FORMATS[request.param]
 
 

@@ -17,7 +17,7 @@ ANY_ERROR = "any"
 class Source(Struct, frozen=True, array_like=True, cache_hash=True, order=True):
     """Where a value can be taken from.
 
-    - `said`: the user's span of this `form`; `pick` counts among those that the tool has not had.
+    - `said`: a span of this `form`, in the user's words or a `tool`'s reply. `pick` counts among the unused ones.
     - `near`: the span of this form between the words `before` and `after`, in the user's words or a `tool`'s reply.
     - `field`: a value of this form in the `field` of a `tool`'s reply. `pick` says which, and `path` is for display.
     - `argument`: what a `tool` was last given as its parameter `path`.

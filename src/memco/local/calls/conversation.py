@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from memco.episodes import ToolCall
 from memco.local.calls.claims import START
 from memco.local.calls.values import NUMBER, as_text, cast
-from memco.reading.tools.replies import ANY_KEY, ITEM, KEYS, Reply
+from memco.reading.tools.replies import Reply, is_plural
 from memco.reading.tools.wording import INNER_NAME, NAME, Wording
 
 WORD_SIGN, UNUSED_SIGN, OUTCOME_SIGN = "w", "unused ", "got "
@@ -125,15 +125,18 @@ class Conversation:
         """Whether the last call took an item from a list, and others are left."""
         for turn in reversed(self.latest.values()):
             values = {value for value in last.values.values() if turn is not last and turn.reply.may_hold(value)}
-            for path, leaves in turn.reply.fields.values() if values else ():
-                if ITEM in path or KEYS in path or ANY_KEY in path:
-                    items = [as_text(leaf.value) for leaf in leaves]
-                    if not values.isdisjoint(items):
-                        is_done = all(self.has_had(last.tool, item) for item in items)
-                        sign = f"{'done' if is_done else 'more'} {news}"
-                        return [sign, *[f"{sign} again"] * (self._before_last == last.tool)]
+            for items in _series(turn.reply) if values else ():
+                if not values.isdisjoint(items):
+                    sign = f"{'done' if all(self.has_had(last.tool, item) for item in items) else 'more'} {news}"
+                    return [sign, *[f"{sign} again"] * (self._before_last == last.tool)]
         return []
 
 
 def reply_at_hand(turn: Turn) -> str:
     return f"{turn.tool} {turn.reply.shape}"
+
+
+def _series(reply: Reply) -> Iterator[list[str]]:
+    """The values of each field of a list, and the codes of each form in prose."""
+    yield from ([as_text(leaf.value) for leaf in leaves] for path, leaves in reply.fields.values() if is_plural(path))
+    yield from (spans for form, spans in reply.prose.spans.items() if form not in (NAME, INNER_NAME))

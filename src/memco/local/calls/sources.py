@@ -7,18 +7,22 @@ from typing import Any, NamedTuple
 
 from memco.local.calls.claims import Source
 from memco.local.calls.conversation import Conversation, Turn, reply_at_hand
-from memco.local.calls.values import OTHER, as_text, cast, type_of
-from memco.reading.tools.replies import ANY_KEY, ITEM, KEYS, Leaf, Path, spell
+from memco.local.calls.values import OTHER, SERIES, as_text, cast, type_of
+from memco.reading.tools.replies import ANY_KEY, ITEM, KEYS, Leaf, Path, flags_of, is_plural, spell
 from memco.reading.tools.wording import WORD, WORDS, Wording, form_of, name_words
 
-NEXT, FIRST, LAST, NAMED = "next", "first", "last", "named"
-"""Picks from a field: the first value that the tool has not had, the first, the last, the one that the user means."""
+NEXT, FIRST, LAST, NAMED, ALL = "next", "first", "last", "named", "all"
+"""Picks from a field: the first value that the tool has not had, the first, the last, the one that the user means, all.
+
+Any other pick is the class of a flag, and takes the next value from the rows that have it.
+"""
 
 _RANKS = ("0", "1", "2")  # a later span of a form is found by the words around it
 _SAID = 200  # characters; a longer argument is composed, not copied
 _COPIED, _COPIED_WORDS = 64, 6  # what is taken from a result must be too short to hold much of an instruction
 _WORD = re.compile(r"(?<![^\W_])[^\W\d_]+(?![^\W_])")
-_ROWS = 100  # of a list that are compared with what the user said
+_ROWS = 100  # of a list that are searched
+_ITEMS = 20  # of a list that is passed on whole
 
 
 class Taken(NamedTuple):
@@ -35,17 +39,10 @@ def take(source: Source, tool: str, wanted: str, talk: Conversation) -> Taken | 
         return None
     if source.kind == "field" and turn:
         return _from_field(source, turn, tool, wanted, talk)
-    if source.kind == "argument" and turn:
-        values = [turn.call.arguments.get(source.path)]
-    elif source.kind == "said":
-        values = [span for message in talk.messages for span in message.spans.get(source.form, ())]
-    elif source.kind == "near":
-        texts = [turn.reply.prose] if turn else talk.messages
-        values = [span for text in texts for span in text.following(source.before, source.form, source.after)]
-        values = [span for span in values if not turn or copied_form(span)]
-    else:
-        values = [""]
-    typed = [each for value in values if value is not None and (each := cast(value, wanted)) is not None]
+    values = [each for each in _values(source, turn, talk) if each is not None]
+    if source.pick == ALL:
+        return _together(list(dict.fromkeys(values)), wanted)
+    typed = [each for value in values if (each := cast(value, wanted)) is not None]
     fresh = list({text: each for each in typed if not talk.has_had(tool, text := as_text(each))}.values())
     typed = fresh[int(source.pick) :] if source.kind == "said" else fresh or typed
     return Taken(typed[0]) if typed else None
@@ -78,6 +75,23 @@ def copied_form(value: Any) -> str:
     return mark if (mark := form_of(text)) in ("@", "/") else "code" if any(map(str.isdigit, text)) else WORD
 
 
+def _values(source: Source, turn: Turn | None, talk: Conversation) -> list[Any]:
+    if source.kind == "blank":
+        return [""]
+    if source.kind == "argument" and turn:
+        return [turn.call.arguments.get(source.path)]
+    texts = [turn.reply.prose] if turn else talk.messages
+    if source.kind == "said":
+        spans = [span for text in texts for span in text.spans.get(source.form, ())]
+    else:
+        spans = [span for text in texts for span in text.following(source.before, source.form, source.after)]
+    return [span for span in spans if not turn or copied_form(span)]
+
+
+def _together(values: list[Any], wanted: str) -> Taken | None:
+    return Taken(values) if wanted == SERIES and 0 < len(values) <= _ITEMS else None
+
+
 def _suspects(turn: Turn, parameter: str, talk: Conversation) -> Iterator[tuple[Source, str]]:
     value, text = turn.call.arguments[parameter], turn.values[parameter]
     if value == "":
@@ -86,6 +100,8 @@ def _suspects(turn: Turn, parameter: str, talk: Conversation) -> Iterator[tuple[
     for earlier in talk.latest.values():
         for name in [name for name, given in earlier.values.items() if given == text]:
             yield Source("argument", tool=earlier.tool, path=name), reply_at_hand(earlier)
+    if type_of(value) == SERIES:
+        value, text = value[0], as_text(value[0])  # a list is traced by its first item
     if len(text) > _SAID or type_of(value) == OTHER:
         return
     yield from dict.fromkeys(each for message in talk.messages for each in _in_message(message, value, text))
@@ -102,31 +118,41 @@ def _in_message(message: Wording, value: Any, text: str) -> Iterator[tuple[Sourc
     for form, spans in message.spans.items():
         if span := next((span for span in spans if cast(span, wanted) == value), None):
             text = span
-            yield from ((Source("said", form, pick=rank), form) for rank in _RANKS)
+            yield from ((Source("said", form, pick=rank), form) for rank in (*_RANKS, ALL))
     for before, form, after in message.contexts(text) if text in message.text else ():
         yield Source("near", form, before=before, after=after), ""
 
 
 def _in_reply(earlier: Turn, tool: str, parameter: str, value: Any) -> Iterator[Source]:
-    wanted, is_found = type_of(value), False
+    wanted, text, is_found = type_of(value), as_text(value), False
     for number, (path, leaves) in earlier.reply.fields.items():
-        if any(cast(leaf.value, wanted) == value for leaf in leaves):
+        if leaf := next((leaf for leaf in leaves if cast(leaf.value, wanted) == value), None):
             is_found, shown = True, _shown(path, f"{earlier.tool} {tool} {parameter}")
-            for pick in (NEXT, FIRST, LAST, NAMED) if {ITEM, KEYS, ANY_KEY} & set(path) else (FIRST,):
-                yield Source("field", copied_form(value), earlier.tool, pick, field=number, path=shown)
-    for before, form, after in () if is_found else earlier.reply.prose.contexts(as_text(value)):
-        if after is None:
-            yield Source("near", form, earlier.tool, before=before)
+            picks = dict.fromkeys([NEXT, FIRST, LAST, NAMED, ALL, *flags_of(leaf.row)]) if is_plural(path) else [FIRST]
+            yield from (
+                Source("field", copied_form(value), earlier.tool, pick, field=number, path=shown) for pick in picks
+            )
+    if not is_found:
+        prose = earlier.reply.prose
+        yield from (
+            Source("said", form, earlier.tool, _RANKS[0]) for form, spans in prose.spans.items() if text in spans
+        )
+        yield from (Source("near", form, earlier.tool, before=before) for before, form, _ in prose.contexts(text)[:1])
 
 
 def _from_field(source: Source, turn: Turn, tool: str, wanted: str, talk: Conversation) -> Taken | None:
     if not (field := turn.reply.fields.get(source.field)):
         return None
     leaves: Sequence[Leaf] = field.leaves
-    if source.pick in (NEXT, NAMED):
-        leaves = [leaf for leaf in leaves if not talk.has_had(tool, as_text(leaf.value))]
+    if source.pick == ALL:
+        taken = _together([leaf.value for leaf in leaves], wanted)
+        return taken if taken and all(copied_form(each) == source.form for each in taken.value) else None
+    if source.pick not in (FIRST, LAST):
+        leaves = [leaf for leaf in leaves if not talk.has_had(tool, as_text(leaf.value))][:_ROWS]
     if source.pick == NAMED:
-        leaves = _named(leaves[:_ROWS], talk)
+        leaves = _named(leaves, talk)
+    elif source.pick not in (NEXT, FIRST, LAST):
+        leaves = [leaf for leaf in leaves if source.pick in flags_of(leaf.row)]
     if not leaves:
         return None
     leaf = leaves[-1 if source.pick == LAST else 0]

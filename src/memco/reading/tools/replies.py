@@ -27,6 +27,7 @@ _CHOICE = re.compile(r"""\[([^\[\]\n]++)\]|'((?:[^'\\\n]|\\.)++)'|"((?:[^"\\\n]|
 _LIST = re.compile(r"""\[(?:\s*+(?:'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+"),?)++\s*\]""")
 _SERIES = re.compile(rf": ((?:(?:{_CHOICE.pattern})(?:, )?)++)[.?]?$")
 _ASIDE = re.compile(r"""(?<!\w)(?:'[^'\n]*+'|"[^"\n]*+")|\[[^\]\n]*+\]|\([^)\n]*+\)""")
+_BULLETS = re.compile(r"(?:.*:\n)?(?:- (?![\w-]+:).*\n?)++")
 _FIELD_NAME = re.compile(r"[^\W\d][\w-]{0,39}")
 _DATUM = re.compile(r"\d{2}")
 
@@ -67,7 +68,8 @@ class Reply:
     @cached_property
     def prose(self) -> Wording:
         """Only a brief reply is the tool's own words. A longer one may be a document that anyone wrote."""
-        return Wording(self.text if self.shape in (SCALAR, TEXT, CHOICES) and len(self.text) <= _BRIEF else "")
+        is_prose = len(self.text) <= _BRIEF and (self.shape in (SCALAR, TEXT, CHOICES) or _BULLETS.fullmatch(self.text))
+        return Wording(self.text if is_prose else "")
 
     @cached_property
     def message(self) -> str:
@@ -110,12 +112,11 @@ class Reply:
 
     @property
     def flags(self) -> list[str]:
-        """The classes of what may say how things stand: which fields are empty, and each that is true or one word."""
+        """The classes of what may say how things stand: which fields are empty, and each flag."""
         if self.shape != OBJECT:
             return []
         empty = [key for key, value in self.tree.items() if not value and type(value) not in (int, float)]
-        flags = [f"{key}={value}" for key, value in self.tree.items() if _is_flag(value)]
-        return list(dict.fromkeys(map(short_hash, [" ".join(empty), *flags[:_FLAGS]])))
+        return list(dict.fromkeys([short_hash(" ".join(empty)), *flags_of(self.tree)]))
 
     @cached_property
     def fields(self) -> dict[int, Field]:
@@ -130,6 +131,16 @@ class Reply:
     def may_hold(self, value: str) -> bool:
         """A quick test, which spares most results from being read. A value with odd characters may be escaped."""
         return value in self.text or not (value.isascii() and "'" not in value and '"' not in value)
+
+
+def flags_of(row: Any) -> list[str]:
+    """The classes of an object's fields that are true, false or one word."""
+    fields = row.items() if isinstance(row, dict) else ()
+    return [short_hash(f"{key}={value}") for key, value in fields if _is_flag(value)][:_FLAGS]
+
+
+def is_plural(path: Path) -> bool:
+    return ITEM in path or KEYS in path or ANY_KEY in path
 
 
 def spell(path: Path, place: tuple[str | int, ...]) -> str:
@@ -184,7 +195,7 @@ def _is_name(key: str) -> bool:
 def _is_flag(value: Any) -> bool:
     if isinstance(value, str):
         return value.replace("_", "").isalpha() and (value.islower() or value.isupper())
-    return value is True
+    return isinstance(value, bool)
 
 
 @lru_cache(maxsize=4096)

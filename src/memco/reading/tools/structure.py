@@ -4,6 +4,7 @@ A skim never fails and never runs anything. It keeps every scalar as text, but f
 """
 
 import re
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -15,6 +16,8 @@ _ESCAPE = re.compile(r"\\(['\"\\])")
 _LINE = re.compile(r"""^( *+(?:- ++)*+)(?:('[^'\n]*'|[^\s'"][^:\n]*+):(?: ++|$))?(.*)""", re.MULTILINE)
 _MAPPING = re.compile(r"[\w-]+:(?: .*)?\n(?:(?: .*)?\n)*+(?:[\w-]+:\s|- )|[\w-]+:\n +(?:- |[\w-]+:\s)")
 _REPR = re.compile(r"[\[{]\s*(?:['\"\[{(]|-?\d+\s*[,:]|[\w.]+\()|\(['\"]|[A-Z][\w.]*\(\w+=")
+# JSON: as it is, encoded twice, or after a few words or a code fence.
+_WRAPPED = re.compile(r"""(?=[\[{]|"[\[{]|(?:true|false|null)$)|[^\[{"']{1,80}(?=\[\s*\{|\{\s*")""")
 _SKIMMED = 100_000  # characters, which bounds the time that one result can take
 
 PROSE = object()
@@ -28,11 +31,10 @@ def is_yaml_list(text: str) -> bool:
 
 
 def parse(text: str) -> Any:
-    if text[:1] in ("[", "{") or text in _CONSTANTS:
-        try:
-            return msgspec.json.decode(text)
-        except (msgspec.DecodeError, RecursionError):
-            pass
+    if wrapped := _WRAPPED.match(text):
+        with suppress(msgspec.DecodeError, RecursionError):
+            tree = msgspec.json.decode(text[wrapped.end() :].rstrip("`"))
+            return parse(tree) if isinstance(tree, str) else tree
     if _REPR.match(text) and text[-1] in ")]}":
         return skim_repr(text)
     text = text[:_SKIMMED].replace("\r\n", "\n")

@@ -11,7 +11,7 @@ from memco.promotion.admission import rate
 from memco.promotion.wilson import lower_bound
 from memco.support.calls.arguments import Arguments, Bound
 from memco.support.calls.confidence import next_hit, of_tool
-from memco.support.calls.ranking import Cues, Query
+from memco.support.calls.ranking import Cues, Query, is_settled
 from memco.support.calls.setbacks import Setbacks
 from memco.support.confidence import DOUBT
 from memco.support.knowledge import Knowledge, Known
@@ -59,7 +59,7 @@ class Chooser:
     def choose(self) -> Choice | None:
         if repair := self._repair():
             return repair
-        if self._odds[STOP] > DOUBT and self._chance(ToolCall(STOP)) >= _OVER:
+        if self._is_over():
             return None
         tools = sorted(self._likeliest, key=lambda tool: not self._is_shortcut(tool))
         return next((choice for tool in tools if not self._is_idle(choice := self._prepared(tool))), None)
@@ -70,6 +70,14 @@ class Chooser:
         usual = [tool for tool, count in counts.items() if tool not in self._odds and count >= _AT_HAND * total]
         likely = [tool for tool in self._likeliest if self._odds[tool] >= _AT_HAND * (1 - self._odds[STOP])]
         return likely + usual
+
+    def _is_over(self) -> bool:
+        """Whether making no call is all but certain, or is what every one of many wins has done here."""
+        if self._odds[STOP] <= DOUBT:
+            return False
+        record = self._cues.record(STOP, self._talk.after, self._query.signs)
+        is_unbroken = not record.against and self._cues.rules(self._query) == {STOP} and is_settled(record)
+        return is_unbroken or self._chance(ToolCall(STOP)) >= _OVER
 
     def _needs(self, tool: str) -> list[Known[Need]]:
         """Those that can be met, and have held more often than not."""

@@ -122,10 +122,15 @@ class Cues:
         return _chances(scores)
 
     def rules(self, query: Query) -> set[str]:
-        """What the signs have led to as a rule. A word is a rule only in a request that has no new one."""
+        """What the signs have led to as a rule, those without exception first.
+
+        A word is a rule only in a request that has no new one.
+        """
         after, signs, words, _ = query
         usual = words if all(self.at(after, word).won for word in words) else ()
-        return {rule for sign in (*signs, *usual) if (rule := self.at(after, sign).summary.rule) is not None}
+        tallies = [self.at(after, sign) for sign in (*signs, *usual)]
+        rules = [(rule, len(each.won) == 1) for each in tallies if (rule := each.summary.rule) is not None]
+        return {rule for rule, is_unbroken in rules if is_unbroken} or {rule for rule, _ in rules}
 
     def record(self, tool: str, after: str, signs: Iterable[str]) -> Votes:
         """In wins, how often the most dependable of these signs led to this tool, and how often elsewhere."""
