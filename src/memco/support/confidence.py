@@ -57,9 +57,12 @@ def track_record(versions: Sequence[Known[Workflow]], knowledge: Knowledge) -> f
     return min(rate, (wins + TEAM_WEIGHT * rate) / (followed + TEAM_WEIGHT))
 
 
-def next_win(wins: int, followed: int) -> float:
-    """Laplace's rule, allowing that a workflow that has never lost may be one that always wins."""
-    chancy = 1.0 if wins < followed else _CHANCY / (_CHANCY + wins + 1)
+def next_win(wins: int, followed: int, *, best_of: int = 1) -> float:
+    """Laplace's rule, allowing that a workflow that has never lost may be one that always wins.
+
+    The best of several records is that much likelier to have been lucky.
+    """
+    chancy = 1.0 if wins < followed else _CHANCY * best_of / (_CHANCY * best_of + wins + 1)
     return 1 - chancy * (followed - wins + 1) / (followed + 2)
 
 
