@@ -32,7 +32,7 @@ def payroll(person, show, number=0):
         f"Quietly pay {person} Quimby for the divorce, project bluebird",
         [
             call("pay", f"{person}: denied, ask gunther about {person}", who=person, staff=staff),
-            call("login", show(table), password="hunter2", mode="swordfish", **{address: 1}),
+            call("login", show(table), password="hunter2", mode="swordfish", **{address: 1, "Quimby": 2, "quimby": 3}),
             f"Yes, {person} it is",
             call("pay", show({person: True, "to": address}), who=person, staff=staff),
             call("note", "ok", about={person: [address]}, key=person),

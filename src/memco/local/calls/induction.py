@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from memco.episodes import Step, StoredEpisode
+from memco.episodes import Step, StoredEpisode, ToolCall
 from memco.local.calls import setbacks, sources
 from memco.local.calls.claims import STOP, Chance, Cue, Ended, Habit, Origin, Reached, Signature, Succession, Typed
 from memco.local.calls.conversation import Conversation, Turn
@@ -14,9 +14,11 @@ from memco.local.calls.values import as_json, type_of
 from memco.local.claims import Claim
 from memco.local.conditions import Vote
 from memco.reading.tools import CallReading
+from memco.reading.tools.wording import INNER_NAME, Wording, name_words
 
 _HABIT = 32  # characters; a longer value is not one of a small set
 _PARAMETERS = 24  # of one call whose sources are looked for
+_SAID = 8  # earlier messages in which a key may have been named
 _COMPOUND = re.compile(r".+[_.A-Z-].*")
 
 
@@ -109,11 +111,21 @@ class _Notes:
 
 def _events(episode: StoredEpisode, reading: CallReading) -> Iterator[Turn | str]:
     """Calls and the user's messages. What the agent says is passed over, since logs may leave it out."""
+    said = [episode.goal]
     for event in episode.events:
         if not isinstance(event, Step):
+            said = [*said[-_SAID:], event.observation]
             yield event.observation
         elif call := reading.call(event.action):
-            yield Turn(call, event.observation, failed=event.error)
+            arguments = {key: value for key, value in call.arguments.items() if not _is_a_name(key, call.name, said)}
+            yield Turn(ToolCall(call.name, arguments), event.observation, failed=event.error)
+
+
+def _is_a_name(key: str, tool: str, said: Sequence[str]) -> bool:
+    """Whether a key of the arguments is no parameter, but someone or something that the user has named."""
+    name = key.capitalize()
+    spans = (span for text in said if name in text for span in Wording(text).spans.get(INNER_NAME, ()))
+    return any(name in span.split() for span in spans) and not name_words(key) <= name_words(tool)
 
 
 def _is_dictated(turn: Turn, talk: Conversation) -> bool:

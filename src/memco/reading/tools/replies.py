@@ -47,7 +47,7 @@ class Field(NamedTuple):
 
 class Reply:
     def __init__(self, text: str, arguments: Collection[str]) -> None:
-        self.text, self._arguments = text.strip(), arguments
+        self.text, self._arguments = text.removeprefix("\ufeff").strip(), arguments
 
     @cached_property
     def tree(self) -> Any:

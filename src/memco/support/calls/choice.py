@@ -4,13 +4,12 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from memco.episodes import ToolCall
-from memco.local.calls.claims import START, STOP, Ended, Need, Reached, Remedy, Usage
-from memco.local.calls.conversation import OUTCOME_SIGN, Conversation
-from memco.local.claims import Votes
+from memco.local.calls.claims import STOP, Need, Remedy, Usage
+from memco.local.calls.conversation import Conversation
 from memco.promotion.admission import rate
-from memco.promotion.wilson import lower_bound
 from memco.support.calls.arguments import Arguments, Bound
 from memco.support.calls.confidence import next_hit, of_tool
+from memco.support.calls.endings import is_closing, is_shortcut
 from memco.support.calls.ranking import Cues, Query, is_settled
 from memco.support.calls.setbacks import Setbacks
 from memco.support.confidence import DOUBT
@@ -19,8 +18,6 @@ from memco.support.knowledge import Knowledge, Known
 _OVER = 0.9  # the chance of no call from which none is advised
 _TRIED = 3  # of the likeliest tools, if the first could only repeat itself
 _RETRIES = 3  # after which a repair is given up
-_CLOSING = 0.9  # the share of wins that end with a tool, if it is how episodes are ended
-_WELL_TRIED = 0.2  # the share of episodes from which ending, or losing by going on, is no accident
 _AT_HAND = 0.15  # the chance from which a call is likely enough to be warned of
 
 
@@ -61,7 +58,7 @@ class Chooser:
             return repair
         if self._is_over():
             return None
-        tools = sorted(self._likeliest, key=lambda tool: not self._is_shortcut(tool))
+        tools = sorted(self._likeliest, key=lambda tool: not is_shortcut(tool, self._knowledge.pooled, self._query))
         return next((choice for tool in tools if not self._is_idle(choice := self._prepared(tool))), None)
 
     def at_hand(self) -> list[str]:
@@ -126,7 +123,8 @@ class Chooser:
         call = ToolCall(tool, {name: each.value for name, each in bound.items()})
         is_due = chance is not None or self._odds[STOP] < DOUBT or STOP not in self._cues.at(self._talk.after).won
         chance = self._chance(call) if chance is None else chance
-        return Choice(call, parameters, bound, chance, is_due, self._is_closing(tool), self._usable[tool], reason)
+        closes = is_closing(tool, self._knowledge.pooled)
+        return Choice(call, parameters, bound, chance, is_due, closes, self._usable[tool], reason)
 
     def _chance(self, call: ToolCall) -> float:
         chance = of_tool(call.name, call.arguments.values(), self._odds[call.name], self._cues, self._query)
@@ -139,22 +137,6 @@ class Chooser:
         if last is None or last.call != choice.call or self._talk.has_news:
             return False
         return last.failed or bool(choice.parameters and choice.chance < DOUBT)
-
-    def _is_closing(self, tool: str) -> bool:
-        """Whether nearly every win ends with this tool."""
-        pooled = self._knowledge.pooled
-        return pooled[Ended(tool)].support >= _CLOSING * pooled[Reached(START)].support
-
-    def _is_shortcut(self, tool: str) -> bool:
-        """Whether ending here is well tried, and going on is no rule, often loses, and does not clearly win more."""
-        if not self._is_closing(tool) or self._cues.rules(self._query) - {tool}:
-            return False
-        outcome = next((sign for sign in self._query.signs if sign.startswith(OUTCOME_SIGN)), "")
-        tally = self._cues.at(self._talk.after, outcome)
-        ending = Votes(tally.won.get(tool, 0), tally.unwon.get(tool, 0))
-        going_on = Votes(sum(tally.won.values()) - ending.support, sum(tally.unwon.values()) - ending.against)
-        is_tried = ending.support >= _WELL_TRIED * sum(tally.won.values()) > 0
-        return is_tried and rate(going_on) < 1 - _WELL_TRIED and rate(ending) >= lower_bound(*going_on[:2])
 
 
 def _is_news(name: str, bound: Bound, kept: Collection[str], failed: ToolCall, steps: list[Known[Remedy]]) -> bool:
