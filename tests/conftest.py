@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -38,3 +39,25 @@ def path(tmp_path):
 def team(path):
     with memco.open(path) as opened:
         yield opened
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Playwright keeps an event loop running while it is open, so it must not outlive a module."""
+    from playwright.sync_api import sync_playwright
+
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        unavailable("needs chromium on PATH")
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=chromium) as launched:
+        yield launched
+
+
+@pytest.fixture
+def tab(browser):
+    """An error in a script, or a breach of the page's security policy, fails the test."""
+    faults = []
+    with browser.new_context(viewport={"width": 1200, "height": 800}) as context:
+        context.on("weberror", lambda fault: faults.append(fault.error.message))
+        context.on("console", lambda line: faults.append(line.text) if "Security Policy" in line.text else None)
+        yield context.new_page()
+    assert faults == []

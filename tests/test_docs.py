@@ -6,6 +6,7 @@ from pathlib import Path
 
 import msgspec
 import pytest
+from fastapi.testclient import TestClient
 from typer.main import get_command
 
 import memco
@@ -46,6 +47,13 @@ def test_the_readmes_loop_stores_its_episode():
     exec(blocks("README.md"), {**given, "env": Env(), "ask_model": lambda prompt: "ring bell"})
     with memco.open("team.db") as team:
         assert [(episode.agent, episode.success) for episode in team.episodes()] == [("kitchen", True)]
+
+
+def test_the_inspector_mounts_as_shown():
+    exec(blocks("docs/inspector.md"), made := {})
+    with made["team"], TestClient(made["app"]) as client:
+        assert client.get("/ui/api/team").status_code == 401
+        assert client.get("/ui/api/team", headers={"Authorization": f"Bearer {made['token']}"}).json()["agents"] == []
 
 
 def test_the_export_example_is_what_a_store_writes(team):

@@ -10,11 +10,13 @@ from memco.bench.alfworld.household import LAYOUTS
 SOURCE = Path(memco.__file__).parent
 LAYERS = [
     {"errors", "episodes", "digests", "settings", "checks", "files", "escapes", "extras"},
+    {"web"},
     {"reading"},
     {"local"},
     {"promotion"},
     {"support", "store"},
     {"memory", "agent", "audit", "team", "conformance", "__init__"},
+    {"inspector"},
     {"traces"},
     {"integrations"},
     {"replay"},

@@ -1,5 +1,6 @@
 """Joins the learner to a store."""
 
+from collections.abc import Mapping
 from itertools import compress
 from pathlib import Path
 
@@ -49,6 +50,10 @@ class Memory:
         except BaseException:
             self.close()
             raise
+
+    @property
+    def readers(self) -> Mapping[str, Reader]:
+        return self._readers
 
     def register(self, reader: Reader) -> None:
         """Make a reader known, and learn any stored episodes that were waiting for it."""

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from memco.cli import bench, check, demo, importing, mcp, report, stores
+from memco.cli import bench, check, demo, importing, mcp, report, stores, ui
 from memco.errors import MemcoError
 from memco.escapes import printable
 
@@ -19,6 +19,7 @@ app = typer.Typer(
 app.command()(demo.demo)
 app.command(no_args_is_help=True)(bench.bench)
 app.command()(report.report)
+app.command()(ui.ui)
 app.command()(mcp.mcp)
 for command in (stores.records, stores.explain, stores.forget, stores.block, stores.unblock, stores.export):
     app.command()(command)

@@ -35,23 +35,23 @@ def describe(claim: Relation, hidden: frozenset[str], *, hide_goal: bool) -> str
         return calls.describe(claim)
     match claim:
         case Workflow():
-            goal = "a goal seen before" if hide_goal else f'"{_with_roles(claim.shape)}"'
+            goal = "a goal seen before" if hide_goal else f'"{with_roles(claim.shape)}"'
             several = {(slot.role, slot.kind) for step in claim.steps for slot in step.slots if slot.nth}
             return f"For {goal}: {'; '.join(_step(step, hidden, several) for step in claim.steps)}"
         case Outline():
             return f"For a goal seen before: {'; '.join(map(_step, claim.steps))}"
         case Precondition():
-            action = _with_roles(claim.template, arity(claim.template) - 1, kind(claim.kind))
+            action = with_roles(claim.template, arity(claim.template) - 1, kind(claim.kind))
             return f"{action} needs {_step(claim.step, hidden)} first"
         case Condition():
-            return f"{_with_roles(claim.template)} needs {_step(claim.fact)}"
+            return f"{with_roles(claim.template)} needs {_step(claim.fact)}"
         case Effect():
-            return f"{_with_roles(claim.template)} {'makes' if claim.holds else 'ends'} {_step(claim.fact)}"
+            return f"{with_roles(claim.template)} {'makes' if claim.holds else 'ends'} {_step(claim.fact)}"
         case Failure():
             when = claim.after and (f"after {_step(claim.after)}" if claim.after.template else "as a first step")
-            return f"{_with_roles(claim.template, claim.slot, kind(claim.kind))} fails {when or ''}".rstrip()
+            return f"{with_roles(claim.template, claim.slot, kind(claim.kind))} fails {when or ''}".rstrip()
         case Repair():
-            return f"When {_with_roles(claim.template)} fails, {_step(claim.step, hidden)} and try again"
+            return f"When {with_roles(claim.template)} fails, {_step(claim.step, hidden)} and try again"
         case Find():
             return f"{claim.template.format(kind(claim.kind))} shows {kind(claim.target)}"
         case Spot():
@@ -67,7 +67,7 @@ def _role(role: int, mark: str = "") -> str:
     return f"<{chr(ord('A') + role % 26) * (role // 26 + 1)}{mark}>"
 
 
-def _with_roles(template: str, slot: int = -1, kind: str = "") -> str:
+def with_roles(template: str, slot: int = -1, kind: str = "") -> str:
     return template.format(*[kind if kind and at == slot else _role(at) for at in range(arity(template))])
 
 

@@ -7,6 +7,8 @@ from html.parser import HTMLParser
 import pytest
 import typer
 from msgspec.structs import replace
+from playwright.sync_api import expect
+from recording import refund, save
 from typer.testing import CliRunner
 
 import memco
@@ -216,3 +218,16 @@ def test_the_command_reports_a_run_without_title_or_group(tmp_path):
     printed = CliRunner().invoke(app, [str(tmp_path)], catch_exceptions=False).output.splitlines()
     assert [line for line in printed if line.startswith("#")][:2] == ["# Benchmark run", "## Results"]
     assert printed[-2:] == [f"Wrote {tmp_path / name}" for name in ("report.html", "report.md")]
+
+
+def test_the_page_lists_records_and_steps_in_a_browser(tmp_path, tab):
+    save(tmp_path / "team.db", map(refund, range(3)))
+    played = outcome(lengths=(2, 40), stores=("team.db",), trial={"goal": AWKWARD})
+    tab.goto(write(Findings(tmp_path, "Run", [played])).html.as_uri())
+    tab.locator("#record-filter").fill("begin with")
+    expect(tab.locator("#record-rows td")).to_have_text(["workflow", "Begin with look_up", "3", "0", "0.526"])
+    tab.locator("#episodes").scroll_into_view_if_needed()
+    expect(tab.locator("#transcript code")).to_have_count(2)
+    tab.locator("#outcome").select_option("lost")
+    expect(tab.locator("#transcript code")).to_have_count(30)
+    assert tab.locator("#transcript h3").text_content() == AWKWARD

@@ -5,7 +5,7 @@ import gzip
 from collections.abc import Sequence
 
 import msgspec
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from memco.bench.findings import Findings
 from memco.bench.report import episodes, stores, svg
@@ -18,11 +18,12 @@ _COMPRESSION = 6  # the highest level takes several times as long to save about 
 
 def render(findings: Findings, comparisons: Sequence[Comparison], sections: Sequence[Section]) -> str:
     environment = Environment(
-        loader=PackageLoader("memco.bench.report"),
+        loader=ChoiceLoader([PackageLoader("memco.bench.report"), PackageLoader("memco.web", "")]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        keep_trailing_newline=True,
     )
     environment.filters.update(svg=svg.render, packed=_packed)
     return environment.get_template("page.html").render(

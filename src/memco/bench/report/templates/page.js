@@ -1,22 +1,3 @@
-"use strict";
-
-const byId = (id) => document.getElementById(id);
-
-// Strings are appended as text nodes, so stored text never becomes markup.
-function element(name, className, ...children) {
-  const made = document.createElement(name);
-  if (className) made.className = className;
-  made.append(...children.filter(Boolean));
-  return made;
-}
-
-// One at a time, as a long list would overflow a call's arguments.
-function fill(parent, children) {
-  const fragment = document.createDocumentFragment();
-  for (const child of children) fragment.append(child);
-  parent.replaceChildren(fragment);
-}
-
 // Takes [value, label] pairs, and keeps the choice if one of them has its label.
 function offer(select, choices) {
   const chosen = select.selectedOptions[0]?.textContent;
@@ -79,7 +60,6 @@ function showRecords(stores) {
 function showEpisodes({ cells, trials, logs, steps, strings }) {
   const [table, cell, outcome, filter, episode] = ["table", "cell", "outcome", "episode-filter", "episode"].map(byId);
   const text = (columns, name, row) => strings[columns[name][row]];
-  const tag = (label, tone = "") => element("span", `tag ${tone}`, label);
   const ending = (row) => trials.won[row] ? "won" : text(trials, "crash", row) ? "crashed" : "lost";
   const player = (row) => `${text(trials, "agent", row)}, seed ${trials.seed[row]}`;
   const identity = (row) => `${text(trials, "task", row)} · ${player(row)}`;

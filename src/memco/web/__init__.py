@@ -1,0 +1,1 @@
+"""The styles and script that every page shares."""
