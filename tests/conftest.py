@@ -1,9 +1,11 @@
 import os
 import shutil
 from pathlib import Path
+from uuid import uuid4
 
 import pytest
 from hypothesis import HealthCheck, settings
+from recording import sql
 
 import memco
 
@@ -61,3 +63,39 @@ def tab(browser):
         context.on("console", lambda line: faults.append(line.text) if "Security Policy" in line.text else None)
         yield context.new_page()
     assert faults == []
+
+
+@pytest.fixture(scope="session")
+def postgres_url():
+    """Of a server on which tests may create and drop what they like."""
+    if not (url := os.environ.get("MEMCO_TEST_POSTGRES_URL")):
+        unavailable("needs a PostgreSQL server: run the tests with .ci/with-postgres")
+    return url
+
+
+@pytest.fixture(scope="session")
+def new_schema(postgres_url):
+    """Gives the URL of a new, empty schema."""
+    names = []
+
+    def new():
+        names.append(f"test_{uuid4().hex}")
+        sql(postgres_url, f"CREATE SCHEMA {names[-1]}")
+        return f"{postgres_url}?options=-csearch_path%3D{names[-1]}"
+
+    yield new
+    for name in names:
+        sql(postgres_url, f"DROP SCHEMA {name} CASCADE")
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def new_target(request, tmp_path):
+    """Gives a place where there is no store yet. A test that uses it runs on each database."""
+    if request.param == "postgres":
+        return request.getfixturevalue("new_schema")
+    return lambda: tmp_path / f"{uuid4().hex}.db"
+
+
+@pytest.fixture
+def target(new_target):
+    return new_target()

@@ -148,15 +148,21 @@ def knowledge(team):
     return records(team) | {"advice": [advice_along(team.agent(name), episode) for name, episode in probes]}
 
 
-def rebuilt(episodes, view=records):
+def rebuilt(episodes, view=records, target=":memory:"):
     """What a new store makes of these episodes."""
-    with memco.open(":memory:") as team:
+    with memco.open(target) as team:
         return view(fill(team, episodes))
 
 
-def sql(path, statement):
-    with closing(sqlite3.connect(path)) as connection, connection:
-        return connection.execute(statement).fetchall()
+def sql(target, statement):
+    if isinstance(target, Path):
+        with closing(sqlite3.connect(target)) as connection, connection:
+            return connection.execute(statement).fetchall()
+    import psycopg  # here, as the processes that tests start should not wait for it
+
+    with psycopg.connect(target, autocommit=True) as connection:
+        cursor = connection.execute(statement)
+        return cursor.fetchall() if cursor.description else []
 
 
 def files(folder):

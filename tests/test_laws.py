@@ -51,19 +51,19 @@ def tallies(path):
 
 @few
 @given(randoms)
-def test_the_order_of_arrival_does_not_matter(rng):
+def test_the_order_of_arrival_does_not_matter(new_target, rng):
     episodes = history(rng)
     known = rebuilt(episodes, knowledge)
     assert all(known.values())
     assert any(advice.text for probe in known["advice"] for advice in probe)
-    assert rebuilt(rng.sample(episodes, len(episodes)), knowledge) == known
+    assert rebuilt(rng.sample(episodes, len(episodes)), knowledge, new_target()) == known
 
 
 @few
 @given(randoms)
-def test_a_repeated_id_changes_nothing(rng):
+def test_a_repeated_id_changes_nothing(new_target, rng):
     episodes = history(rng)
-    with memco.open(":memory:") as team:
+    with memco.open(new_target()) as team:
         before = records(fill(team, episodes))
         for episode in (episodes[0], rng.choice(episodes), episodes[-1]):
             assert not team.add(episode).stored
@@ -81,34 +81,32 @@ def test_a_repeated_id_changes_nothing(rng):
 @pytest.mark.parametrize("what", ["episode", "agent"])
 @settings(few, max_examples=2)
 @given(randoms)
-def test_forgetting_equals_never_having_seen(what, rng):
+def test_forgetting_equals_never_having_seen(new_target, what, rng):
     episodes = history(rng)
     name = {"episode": lambda episode: episode.id, "agent": lambda episode: episode.agent}[what]
     gone = {name(episodes[-1]), name(rng.choice(episodes[:FOLD]))}
     kept = [episode for episode in episodes if name(episode) not in gone]
-    with TemporaryDirectory() as folder:
-        seen, unseen = save(Path(folder, "seen"), episodes), save(Path(folder, "unseen"), kept)
-        with memco.open(seen) as team, memco.open(seen, frozen=True) as other, memco.open(unseen) as innocent:
-            assert knowledge(team) == knowledge(other)
-            assert sum(team.forget(**{what: each}) for each in gone) == len(episodes) - len(kept)
-            assert knowledge(team) == knowledge(other) == knowledge(innocent)
-            assert list(other.episodes()) == kept
-        assert tallies(seen) == tallies(unseen)
+    seen, unseen = save(new_target(), episodes), save(new_target(), kept)
+    with memco.open(seen) as team, memco.open(seen, frozen=True) as other, memco.open(unseen) as innocent:
+        assert knowledge(team) == knowledge(other)
+        assert sum(team.forget(**{what: each}) for each in gone) == len(episodes) - len(kept)
+        assert knowledge(team) == knowledge(other) == knowledge(innocent)
+        assert list(other.episodes()) == kept
+    assert tallies(seen) == tallies(unseen)
 
 
 @few
 @given(randoms)
-def test_a_reopened_store_equals_one_that_was_read_as_it_grew(rng):
-    episodes = history(rng)
-    with TemporaryDirectory() as folder:
-        with memco.open(Path(folder, "team.db")) as team:
-            for episode in episodes:
-                receipt = replay(team.agent(episode.agent), episode).finish(episode.success, score=episode.score)
-                assert receipt == memco.Receipt(episode.id, stored=True)
-            live = knowledge(team)
-        with memco.open(Path(folder, "team.db")) as team:
-            assert knowledge(team) == live
-            assert list(team.episodes()) == episodes
+def test_a_reopened_store_equals_one_that_was_read_as_it_grew(new_target, rng):
+    episodes, target = history(rng), new_target()
+    with memco.open(target) as team:
+        for episode in episodes:
+            receipt = replay(team.agent(episode.agent), episode).finish(episode.success, score=episode.score)
+            assert receipt == memco.Receipt(episode.id, stored=True)
+        live = knowledge(team)
+    with memco.open(target) as team:
+        assert knowledge(team) == live
+        assert list(team.episodes()) == episodes
 
 
 @few
@@ -201,9 +199,9 @@ any_episode = st.builds(
 @settings(max_examples=20)
 @given(st.lists(any_episode, min_size=1, max_size=4, unique_by=lambda episode: episode.id))
 @example(list(mixed(9)))
-def test_export_then_import_loses_nothing(episodes):
+def test_export_then_import_loses_nothing(new_target, episodes):
     with TemporaryDirectory() as folder:
-        source, export, copy = (Path(folder, name) for name in ("source", "export", "copy"))
+        source, export, copy = new_target(), Path(folder, "export"), new_target()
         with memco.open(source) as team:
             for episode in episodes:
                 replay(team.agent(episode.agent), episode).finish(episode.success, score=episode.score)

@@ -93,7 +93,7 @@ class Episode:
             return self._guide().explore(self.id)
 
     def finish(self, success: bool | None, *, score: float | None = None) -> Receipt:
-        """Store the episode, durably. If this raises, nothing was stored and it can be called again."""
+        """Store the episode, durably. If this raises it can be called again, and stores nothing twice."""
         reader = self._agent.reader
         episode = StoredEpisode(
             id=self.id,

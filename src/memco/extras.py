@@ -9,6 +9,7 @@ _MODULES = {
     "openai": ("openai",),
     "baselines": ("bm25s", "huggingface_hub", "onnxruntime", "scipy", "tokenizers"),
     "pddl": ("pddl",),
+    "postgres": ("psycopg",),
     "report": ("jinja2", "matplotlib", "scipy"),
     "scienceworld": ("filelock", "scienceworld"),
     "server": ("fastapi", "fastapi_offline", "httptools", "mcp", "prometheus_client", "uvicorn"),

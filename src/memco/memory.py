@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from itertools import compress
-from pathlib import Path
 
 from memco.episodes import Opening, Receipt, StoredEpisode, ToolCall
 from memco.errors import InputError
@@ -17,8 +16,8 @@ from memco.reading.text import TextReader
 from memco.reading.tools import CallReader, CallReading, ToolReader
 from memco.settings import Settings
 from memco.store.cache import PageCache
-from memco.store.database import Database
 from memco.store.ledger import Ledger
+from memco.store.locations import Location, connect
 from memco.support.calls.guide import CallGuide
 from memco.support.guide import Guide
 from memco.support.knowledge import Knowledge
@@ -35,10 +34,10 @@ def command_reader(opening: Opening) -> Reader:
 
 
 class Memory:
-    def __init__(self, path: Path, settings: Settings, *, frozen: bool, create: bool) -> None:
+    def __init__(self, location: Location, settings: Settings, *, frozen: bool, create: bool) -> None:
         self.frozen, self.settings = frozen, settings
         self._readers: dict[str, Reader] = {}
-        self._database = Database(path, create=create)
+        self._database = connect(location, create=create)
         try:
             self.ledger = Ledger(self._database, LEARNER)
             self.cache = PageCache(self.ledger)

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import re
 from collections.abc import AsyncIterator, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,20 +12,20 @@ from memco import audit, checks
 from memco.agent import Agent
 from memco.audit import Explanation
 from memco.episodes import Receipt, StoredEpisode
-from memco.errors import InputError, StoreError
+from memco.errors import InputError
 from memco.local.pages import GLOBAL
 from memco.memory import Memory
 from memco.promotion.records import Record
 from memco.reading.forms import Reader
 from memco.settings import Settings
-from memco.store import blocks, database
+from memco.store import blocks, locations
 from memco.store.tokens import Tokens
 
 Target = str | os.PathLike[str]
 
 
 def open(target: Target, *, frozen: bool = False, settings: Settings | None = None) -> "Team":
-    """Open the store at a path, creating it unless `frozen`. `":memory:"` is a store that is gone once closed."""
+    """Open the store at a path or URL, creating it unless `frozen`. `":memory:"` is one that is gone once closed."""
     return Team(target, frozen=frozen, settings=settings)
 
 
@@ -40,7 +39,7 @@ def rehearsal(target: Target) -> Iterator["Team"]:
     with TemporaryDirectory(prefix="memco-") as folder:
         copy = Path(folder, "team.db")
         if target != ":memory:":
-            database.copy(_path(target), copy)
+            locations.copy(locations.locate(target), copy)
         with open(copy) as team:
             yield team
 
@@ -53,11 +52,8 @@ class Team:
             raise InputError(f"settings must be a memco.Settings, not {type(settings).__name__}.")
         frozen = checks.flag(frozen, "frozen")
         self._scratch = TemporaryDirectory(prefix="memco-") if target == ":memory:" else None
-        path = Path(self._scratch.name, "team.db") if self._scratch else _path(target)
-        try:
-            self._memory = Memory(path, settings or Settings(), frozen=frozen, create=not frozen or bool(self._scratch))
-        except OSError as error:
-            raise StoreError(f"{path} cannot be opened ({error.strerror}).") from error
+        location = Path(self._scratch.name, "team.db") if self._scratch else locations.locate(target)
+        self._memory = Memory(location, settings or Settings(), frozen=frozen, create=not frozen or bool(self._scratch))
 
     @property
     def settings(self) -> Settings:
@@ -192,12 +188,3 @@ class Team:
 
 def _agent_name(name: object) -> str:
     return checks.name(name, "An agent's name")
-
-
-def _path(target: object) -> Path:
-    if not isinstance(target, str | os.PathLike) or not target or "\0" in str(target):
-        raise InputError(f"memco.open() takes the path of a file, such as 'team.db', not {target!r}.")
-    # Only the scheme is repeated: the rest of a URL may hold a password.
-    if isinstance(target, str) and (url := re.match(r"([A-Za-z][\w+.-]+)://", target)):
-        raise InputError(f"This release keeps memory in SQLite files, and cannot open a {url[1]}:// URL. Give a path.")
-    return Path(os.path.expanduser(target))  # noqa: PTH111 (pathlib's raises on a name such as ~draft.db)

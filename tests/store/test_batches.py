@@ -15,8 +15,8 @@ EPISODES = mixed(40)
 
 @settings(max_examples=3)
 @given(st.integers(1, 39))
-def test_batches_teach_what_single_episodes_do(cut):
-    with memco.open(":memory:") as team:
+def test_batches_teach_what_single_episodes_do(new_target, cut):
+    with memco.open(new_target()) as team:
         team.add_all(EPISODES[:cut])
         knowledge(team)
         receipts = team.add_all(iter(EPISODES))
@@ -37,6 +37,6 @@ def test_one_refusal_stores_none(team, bad):
     assert list(team.episodes()) == [refund(0)]
 
 
-def test_a_frozen_team_stores_none(path):
-    with memco.open(save(path, []), frozen=True) as team:
+def test_a_frozen_team_stores_none(target):
+    with memco.open(save(target, []), frozen=True) as team:
         assert (team.add_all([refund(1)]), list(team.episodes())) == ([memco.Receipt("desk-1", False)], [])

@@ -18,9 +18,9 @@ def workflow(team):
     return next(record.key for record in team.records() if record.kind == "workflow")
 
 
-def test_no_advice_uses_a_blocked_record_in_any_handle(team, path):
+def test_no_advice_uses_a_blocked_record_in_any_handle(team, target):
     team.add_all(mixed(24))
-    with memco.open(path, frozen=True) as other:
+    with memco.open(target, frozen=True) as other:
         before, keys = knowledge(other), used(other)
         assert len({key.split("-")[0] for key in keys}) > 2
         assert all(team.block(key) for key in keys)
@@ -41,15 +41,15 @@ def test_a_blocked_record_says_so(team):
         assert "blocked" in why.reason
 
 
-def test_a_block_outlasts_forgetting_and_relearning(path, monkeypatch):
-    with memco.open(path) as team:
+def test_a_block_outlasts_forgetting_and_relearning(target, monkeypatch):
+    with memco.open(target) as team:
         teach(team)
         team.block(key := workflow(team))
         team.forget(agent="a")
         assert (team.blocked(), team.block(key)) == ([key], False)
         teach(team)
     monkeypatch.setattr(memory, "LEARNER", memory.LEARNER + 1)
-    with memco.open(path) as team:
+    with memco.open(target) as team:
         assert team.explain(key).record.blocked
         assert key not in {entry.record.key for entry in play(team, 0, "open take").advise().entries}
 
@@ -61,9 +61,9 @@ def test_a_mistyped_key_is_refused(team, key):
     assert team.blocked() == []
 
 
-def test_a_frozen_team_changes_no_block(team, path):
+def test_a_frozen_team_changes_no_block(team, target):
     teach(team)
-    with memco.open(path, frozen=True) as frozen:
+    with memco.open(target, frozen=True) as frozen:
         for change in (frozen.block, frozen.unblock):
             with pytest.raises(memco.InputError, match="frozen"):
                 change(workflow(team))
@@ -77,21 +77,21 @@ def test_the_async_twins(team):
     assert not team.unblock(key)
 
 
-def test_the_commands(team, path):
+def test_the_commands(team, target):
     teach(team)
     key = workflow(team)
-    assert command("block", key, "--store", path).out == f"Blocked {key}.\n"
-    assert "(blocked)" in command("records", "--candidates", "--store", path).out
-    assert "it is blocked" in command("explain", key, "--store", path).out
-    assert [command("unblock", key, "--store", path).status for _ in range(2)] == [0, 1]
+    assert command("block", key, "--store", target).out == f"Blocked {key}.\n"
+    assert "(blocked)" in command("records", "--candidates", "--store", target).out
+    assert "it is blocked" in command("explain", key, "--store", target).out
+    assert [command("unblock", key, "--store", target).status for _ in range(2)] == [0, 1]
     assert workflow(team) == key
 
 
-def test_blocks_go_through_an_export_even_without_their_records(team, path, tmp_path):
-    export, copy = tmp_path / "export.jsonl", tmp_path / "copy.db"
+def test_blocks_go_through_an_export_even_without_their_records(team, target, new_target, tmp_path):
+    export, copy = tmp_path / "export.jsonl", new_target()
     team.block("repair-0123456789ab", must_exist=False)
     for added in ("0 episodes", "12 episodes"):
-        export.write_text(command("export", "--store", path).out, encoding="utf-8")
+        export.write_text(command("export", "--store", target).out, encoding="utf-8")
         assert "Would add 1 block." in command("import", export, "--store", copy, "--dry-run").out
         said = command("import", export, "--store", copy).out
         assert f"Added {added}" in said and "Added 1 block." in said
@@ -99,11 +99,12 @@ def test_blocks_go_through_an_export_even_without_their_records(team, path, tmp_
         if not team.records():
             teach(team)
             team.block(workflow(team))
-    assert "block" not in command("export", "--store", path, "--agent", "a").out
+    assert "block" not in command("export", "--store", target, "--agent", "a").out
 
 
-def test_an_export_with_a_bad_block_is_refused_whole(path, tmp_path):
+def test_an_export_with_a_bad_block_is_refused_whole(target, tmp_path):
     export = tmp_path / "export.jsonl"
     export.write_text("".join(f'{{"format":"memco/block/1","key":"{key}"}}\n' for key in ("repair-0123456789ab", "x")))
-    outcome = command("import", export, "--store", path)
-    assert (outcome.status, "line 2" in outcome.err, path.exists()) == (1, True, False)
+    outcome = command("import", export, "--store", target)
+    assert (outcome.status, "line 2" in outcome.err) == (1, True)
+    assert "no store" in command("records", "--store", target).err

@@ -14,15 +14,15 @@ EPISODES = 12
 
 
 @pytest.fixture
-def outdated(tmp_path, monkeypatch):
+def outdated(target, monkeypatch):
     """A store whose votes this learner cannot even read."""
     monkeypatch.setattr(ledger, "FOLD", 5)
     monkeypatch.setattr(ledger, "_BATCH", 4)
-    path = save(tmp_path / "team.db", mixed(EPISODES))
-    sql(path, "UPDATE tallies SET claim = '?' || claim")
-    sql(path, "UPDATE episodes SET ballot = x'00'")
+    save(target, mixed(EPISODES))
+    sql(target, "UPDATE tallies SET claim = '?' || claim")
+    sql(target, "UPDATE episodes SET ballot = substr(body, 1, 9)")
     monkeypatch.setattr(memory, "LEARNER", memory.LEARNER + 1)
-    return path
+    return target
 
 
 @pytest.mark.parametrize("frozen", [False, True])
@@ -62,22 +62,22 @@ def test_an_episode_forgotten_during_relearning_stays_forgotten(outdated, monkey
         assert records(team) == rebuilt(mixed(EPISODES)[1:])
 
 
-def test_an_open_handle_stops_when_a_newer_release_takes_over(tmp_path):
-    with memco.open(tmp_path / "team.db") as team:
-        sql(tmp_path / "team.db", "UPDATE state SET learner = learner + 1")
+def test_an_open_handle_stops_when_a_newer_release_takes_over(target):
+    with memco.open(target) as team:
+        sql(target, "UPDATE state SET learner = learner + 1")
         for use in (team.records, lambda: team.add(refund(0))):
             with pytest.raises(memco.StoreError, match="newer release"):
                 use()
-    assert sql(tmp_path / "team.db", "SELECT id FROM episodes") == []
+    assert sql(target, "SELECT id FROM episodes") == []
 
 
-def test_the_episodes_of_a_custom_reader_wait_for_it(tmp_path):
+def test_the_episodes_of_a_custom_reader_wait_for_it(target):
     with memco.open(":memory:") as source:
         for number in range(4):
             replay(source.agent("kitchen", reader=OwnReader()), demonstration(number, "kitchen")).finish(True)
         episodes, expected = list(source.episodes()), records(source)
     assert expected["kitchen"]
-    with memco.open(tmp_path / "team.db") as team, memco.open(tmp_path / "team.db") as other:
+    with memco.open(target) as team, memco.open(target) as other:
         fill(team, [*episodes, replace(episodes[0], id="spare")])
         assert team.forget(episode="spare") == 1
         assert list(team.episodes()) == episodes

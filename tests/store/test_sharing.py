@@ -18,11 +18,11 @@ import sys, memco, memco.team, memco.store.migrations
 from msgspec import json
 from recording import mixed, records
 
-path, share, shares, count = sys.argv[1], *map(int, sys.argv[2:])
+target, share, shares, count = sys.argv[1], *map(int, sys.argv[2:])
 episodes = mixed(count)
 print("ready", flush=True)
 input()
-with memco.open(path) as team:
+with memco.open(target) as team:
     records(team)
     print(sum(team.add(episode).stored for episode in [episodes[0], *episodes[share::shares]]), flush=True)
     input()
@@ -44,11 +44,11 @@ def tell(processes):
         print(file=process.stdin, flush=True)
 
 
-def test_processes_create_and_write_one_file_at_once(tmp_path):
+def test_processes_create_and_write_one_store_at_once(target):
     shares, count = 3, FOLD + 8
     with ExitStack() as stack:
         writers = [
-            stack.enter_context(python(WRITER, tmp_path / "team.db", share, shares, count, PYTHONHASHSEED=str(share)))
+            stack.enter_context(python(WRITER, target, share, shares, count, PYTHONHASHSEED=str(share)))
             for share in range(shares)
         ]
         assert [writer.stdout.readline() for writer in writers] == ["ready\n"] * shares
@@ -60,25 +60,25 @@ def test_processes_create_and_write_one_file_at_once(tmp_path):
     assert seen == [rebuilt(mixed(count))] * shares
 
 
-def test_writers_killed_at_random_lose_no_acknowledged_episode(tmp_path):
-    rng, path, acknowledged = random.Random(0), tmp_path / "team.db", set()
+def test_writers_killed_at_random_lose_no_acknowledged_episode(target):
+    rng, acknowledged = random.Random(0), set()
     for first in range(0, 60_000, 20_000):
-        with python(DOOMED, path, first) as one, python(DOOMED, path, first + 10_000) as two:
+        with python(DOOMED, target, first) as one, python(DOOMED, target, first + 10_000) as two:
             for writer in (one, two):
                 lines = [writer.stdout.readline() for _ in range(rng.randint(1, 6))]
                 time.sleep(rng.random() / 100)
                 assert writer.poll() is None
                 writer.kill()
                 acknowledged.update(line[:-1] for line in [*lines, *writer.stdout] if line.endswith("\n"))
-    with memco.open(path) as team:
+    with memco.open(target) as team:
         episodes = list(team.episodes())
         assert acknowledged <= {episode.id for episode in episodes}
         assert records(team) == rebuilt(episodes)
 
 
-def test_threads_share_a_handle():
+def test_threads_share_a_handle(target):
     episodes = mixed(FOLD + 8)
-    with memco.open(":memory:") as team, ThreadPoolExecutor(4) as pool:
+    with memco.open(target) as team, ThreadPoolExecutor(4) as pool:
 
         def play(episode):
             stored = replay(team.agent(episode.agent), episode).finish(episode.success, score=episode.score).stored
@@ -91,25 +91,25 @@ def test_threads_share_a_handle():
         assert knowledge(team) == rebuilt(episodes, knowledge)
 
 
-def test_tasks_share_a_handle():
+def test_tasks_share_a_handle(target):
     async def play(team, number):
         episode = refund(number)
         return await replay(team.agent("desk"), episode).afinish(True, score=episode.score)
 
     async def together():
-        async with await memco.aopen(":memory:") as team:
+        async with await memco.aopen(target) as team:
             receipts = await asyncio.gather(*[play(team, number // 2) for number in range(20)])
             return sum(receipt.stored for receipt in receipts), records(team)
 
     assert asyncio.run(together()) == (10, rebuilt(map(refund, range(10))))
 
 
-def test_a_handle_that_is_far_behind_or_short_of_room_catches_up(tmp_path, monkeypatch):
+def test_a_handle_that_is_far_behind_or_short_of_room_catches_up(target, monkeypatch):
     monkeypatch.setattr(cache, "_CATCH_UP", 6)
     monkeypatch.setattr(cache, "_PAGES", 5)
     episodes = mixed(FOLD + 4)
-    with memco.open(tmp_path / "team.db") as writer, memco.open(tmp_path / "team.db", frozen=True) as reader:
+    with memco.open(target) as writer, memco.open(target, frozen=True) as reader:
         for start, end in [(0, 3), (3, FOLD - 2), (FOLD - 2, FOLD + 4)]:
             fill(writer, episodes[start:end])
-            with memco.open(tmp_path / "team.db", frozen=True) as fresh:
+            with memco.open(target, frozen=True) as fresh:
                 assert records(reader) == records(fresh)

@@ -20,17 +20,17 @@ def test_a_secret_stands_for_its_agent_or_an_admin(team):
     assert all(before <= each.issued <= datetime.now(UTC) and each.revoked is None for each in found)
 
 
-def test_nothing_else_is_a_secret(team, path):
+def test_nothing_else_is_a_secret(team, target):
     secret = team.tokens.issue("root", admin=True)
-    ((stored,),) = sql(path, "SELECT hash FROM tokens")
+    ((stored,),) = sql(target, "SELECT hash FROM tokens")
     for wrong in ("", "root", stored, secret[:-1], secret + " ", "\0", "\ud800", "' OR ''='"):
         assert team.tokens.verify(wrong) is None
-    assert secret.removeprefix("memco_") not in repr(sql(path, "SELECT * FROM tokens"))
+    assert secret.removeprefix("memco_") not in repr(sql(target, "SELECT * FROM tokens"))
 
 
-def test_a_revocation_holds_at_once_elsewhere_and_frees_the_name(team, path):
+def test_a_revocation_holds_at_once_elsewhere_and_frees_the_name(team, target):
     old = team.tokens.issue("laptop", agent="desk")
-    with memco.open(path, frozen=True) as other:
+    with memco.open(target, frozen=True) as other:
         assert other.tokens.verify(old)
         with pytest.raises(memco.InputError, match="already named"):
             team.tokens.issue("laptop", admin=True)
@@ -49,8 +49,8 @@ def test_a_token_has_exactly_one_role(team, role):
     assert team.tokens.list() == []
 
 
-def test_tokens_are_not_exported(team, path):
+def test_tokens_are_not_exported(team, target):
     team.add(refund(0))
-    before = command("export", "--store", path)
+    before = command("export", "--store", target)
     team.tokens.issue("root", admin=True)
-    assert command("export", "--store", path) == before
+    assert command("export", "--store", target) == before

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-Store = Annotated[str, typer.Option("--store", "-s", envvar="MEMCO_STORE", metavar="PATH", help="The store's file.")]
+Store = Annotated[str, typer.Option("--store", "-s", envvar="MEMCO_STORE", metavar="STORE", help="A file or a URL.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 LogPaths = Annotated[

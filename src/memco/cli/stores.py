@@ -14,6 +14,7 @@ import memco
 from memco.cli.options import DEFAULT_STORE, AsJson, Store, counted
 from memco.episodes import Block
 from memco.errors import InputError
+from memco.escapes import shown
 
 _EPISODES_SHOWN = 10
 
@@ -96,7 +97,7 @@ def forget(
     with _existing(store) as team:
         count = team.forget(episode=episode, agent=agent)
     if not count:
-        raise InputError(f"{store} holds no {'agent' if episode is None else 'episode'} {episode or agent!r}.")
+        raise InputError(f"{shown(store)} holds no {'agent' if episode is None else 'episode'} {episode or agent!r}.")
     typer.echo(f"Forgot {counted(count, 'episode')}.")
 
 
@@ -152,7 +153,7 @@ def _text(record: "memco.Record") -> str:
 
 def _require_agent(team: "memco.Team", store: str, agent: str | None) -> None:
     if agent is not None and next(team.episodes(agent), None) is None:
-        raise InputError(f"{store} holds no episode of an agent named {agent!r}.")
+        raise InputError(f"{shown(store)} holds no episode of an agent named {agent!r}.")
 
 
 def _write_whole(output: Path, lines: Iterable[bytes]) -> None:

@@ -33,7 +33,7 @@ class PageCache:
 
     def _catch_up(self, connection: Connection) -> None:
         now = self._ledger.state(connection)
-        if now.epoch != self._epoch or now.head - self._seq > _CATCH_UP:
+        if now.epoch != self._epoch or not 0 <= now.head - self._seq <= _CATCH_UP:  # a restored backup is behind us
             self._pages.clear()
             self.blocked = blocks.keys(connection)
             self._unfolded, self._seq = [], now.folded

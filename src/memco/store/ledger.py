@@ -11,17 +11,16 @@ from itertools import compress
 from typing import Any, NamedTuple, TypeVar
 
 from msgspec import structs
-from sqlalchemy import Connection, bindparam, delete, select, update
-from sqlalchemy.dialects.sqlite import dialect, insert
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from memco.digests import digest
 from memco.episodes import StoredEpisode
 from memco.errors import ConflictError, StoreError
 from memco.local.claims import Claim, Votes
 from memco.local.pages import Ballot, PageId
-from memco.store import codec
+from memco.store import codec, schema, tallies
 from memco.store.database import Database
-from memco.store.schema import episodes, state, tallies
+from memco.store.schema import episodes, state
 
 Item = TypeVar("Item")
 
@@ -29,20 +28,11 @@ FOLD = 32
 """Ballots left unfolded at most. Neighbouring ones share most claims, so folding many at once saves writes."""
 _BATCH = 200  # episodes held in memory, or relearned in one transaction
 
-_COUNTS = ("support", "against", "times")
-_KEY = ("owner", "reader", "topic", "claim")
 _STATE = select(state)
 _SET_STATE = update(state)
 _INSERT = insert(episodes)
 _BODIES = select(*episodes.c["id", "body"]).where(episodes.c.id.in_(bindparam("ids", expanding=True)))
 _TAIL = select(episodes.c.seq, episodes.c.ballot).where(episodes.c.seq > bindparam("after")).order_by(episodes.c.seq)
-_PAGE = select(*tallies.c["claim", *_COUNTS]).where(*[tallies.c[name] == bindparam(name) for name in PageId._fields])
-_ADD = insert(tallies)
-_ADD = _ADD.on_conflict_do_update(_KEY, set_={name: tallies.c[name] + _ADD.excluded[name] for name in _COUNTS})
-_ADD_ROWS = str(_ADD.compile(dialect=dialect(), column_keys=[*_KEY, *_COUNTS]))
-_PRUNE = delete(tallies).where(
-    *[tallies.c[name] == bindparam(name) for name in _KEY], tallies.c.support == 0, tallies.c.against == 0
-)
 
 
 class State(NamedTuple):
@@ -64,7 +54,7 @@ class Ledger:
 
     def state(self, connection: Connection) -> State:
         if (now := self._stored_state(connection)).learner != self._learner:
-            raise StoreError(f"{self.database.path} has been written by a newer release of MemCo. Upgrade MemCo.")
+            raise StoreError(f"{self.database.name} has been written by a newer release of MemCo. Upgrade MemCo.")
         return now
 
     def append(self, episode: StoredEpisode, reader: str, ballot: Ballot | None) -> bool:
@@ -97,9 +87,7 @@ class Ledger:
             if connection.scalar(select(episodes.c.seq).where(chosen).limit(1)) is None:
                 return 0
             now = self._fold(connection, self.state(connection))
-            ballots = connection.scalars(select(episodes.c.ballot).where(chosen)).all()
-            if rows := _count(connection, ballots, sign=-1):
-                connection.execute(_PRUNE, [dict(zip(_KEY, row, strict=False)) for row in rows])
+            tallies.take_back(connection, connection.scalars(select(episodes.c.ballot).where(chosen)).all())
             count = connection.execute(delete(episodes).where(chosen)).rowcount
             connection.execute(_SET_STATE, now._replace(epoch=now.epoch + 1)._asdict())
         self.database.scrub()
@@ -108,6 +96,7 @@ class Ledger:
     def learn(self, reader: str, vote: Callable[[StoredEpisode], Ballot]) -> None:
         """Cast the ballots that wait for a reader. It can be interrupted, and goes on where it stopped."""
         waiting = select(episodes.c.seq, episodes.c.body).where(~episodes.c.learned, episodes.c.reader == reader)
+        waiting = waiting.order_by(episodes.c.seq)
         while True:
             with self.database.reading() as connection:
                 rows = connection.execute(waiting.limit(_BATCH)).all()
@@ -124,21 +113,20 @@ class Ledger:
                     connection.execute(
                         update(episodes).where(episodes.c.seq == seq).values(ballot=ballot, learned=True)
                     )
-                _count(connection, ballots.values())
+                tallies.add(connection, ballots.values())
                 connection.execute(_SET_STATE, now._replace(epoch=now.epoch + 1)._asdict())
 
     def tail(self, connection: Connection, after: int) -> list[tuple[int, codec.PackedBallot]]:
         return [(seq, codec.unpack_ballot(blob)) for seq, blob in connection.execute(_TAIL, {"after": after}).all()]
 
     def tallies(self, connection: Connection, page: PageId) -> list[tuple[Claim, Votes]]:
-        rows = connection.execute(_PAGE, page._asdict()).all()
-        return [(codec.claim(claim), Votes(*votes)) for claim, *votes in rows]
+        return tallies.of(connection, page)
 
     def page_ids(self, owner: str | None) -> list[PageId]:
         """The pages of one owner, or of all."""
-        query = select(*tallies.c[PageId._fields]).distinct()
+        query = select(*schema.tallies.c[PageId._fields]).distinct()
         with self.database.reading() as connection:
-            rows = connection.execute(query if owner is None else query.where(tallies.c.owner == owner))
+            rows = connection.execute(query if owner is None else query.where(schema.tallies.c.owner == owner))
             found = {PageId(*row) for row in rows}
             for _, ballot in self.tail(connection, self.state(connection).folded):
                 found.update(page for page in ballot if owner in (None, page.owner))
@@ -172,18 +160,18 @@ class Ledger:
 
     def _stored_state(self, connection: Connection) -> State:
         if (row := connection.execute(_STATE).first()) is None:
-            raise StoreError(f"{self.database.path} is damaged (its state is missing).")
+            raise StoreError(f"{self.database.name} is damaged (its state is missing).")
         return State(*row)
 
     def _fold(self, connection: Connection, now: State) -> State:
-        _count(connection, [row.ballot for row in connection.execute(_TAIL, {"after": now.folded})])
+        tallies.add(connection, [row.ballot for row in connection.execute(_TAIL, {"after": now.folded})])
         return now._replace(folded=now.head)
 
     def _discard_votes(self) -> None:
         """Votes of an earlier learner mean nothing to this one. The episodes stay, to be learned again."""
         with self.database.writing() as connection:
             if (now := self._stored_state(connection)).learner < self._learner:
-                connection.execute(delete(tallies))
+                connection.execute(delete(schema.tallies))
                 connection.execute(update(episodes).values(learned=False, ballot=codec.pack_ballot({})))
                 connection.execute(_SET_STATE, State(self._learner, now.head, now.head, now.epoch + 1)._asdict())
 
@@ -206,17 +194,6 @@ def _are_new(connection: Connection, batch: Sequence[StoredEpisode]) -> list[boo
         if (earlier := known.setdefault(episode.id, episode)) is not episode:
             _check_repeat(earlier, episode)
     return are_new
-
-
-def _count(connection: Connection, ballots: Iterable[bytes], sign: int = 1) -> list[tuple[Any, ...]]:
-    """The rows go straight to the driver: binding their values by name would take longer than storing them."""
-    rows = [
-        (*page, claim, sign * support, sign * against, sign * times)
-        for page, claim, (support, against, times) in codec.add_up(ballots)
-    ]
-    if rows:
-        connection.exec_driver_sql(_ADD_ROWS, rows)
-    return rows
 
 
 def _check_repeat(stored: StoredEpisode, again: StoredEpisode) -> None:

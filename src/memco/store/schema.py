@@ -1,8 +1,35 @@
-"""The tables as the latest migration leaves them."""
+"""The tables as the latest migration leaves them.
 
-from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, LargeBinary, MetaData, Table, Text
+PostgreSQL cannot index a long claim, so there `tallies` has the key (owner, topic, hash), where `hash` is a further
+column made from the reader and the claim.
+"""
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Dialect,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    TypeDecorator,
+)
 
 REVISION = "0002"
+
+
+class _Readable(TypeDecorator[str]):
+    """A copy for people to read and search. PostgreSQL's text cannot hold a NUL."""
+
+    impl = Text
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
+        return value and value.replace("\0", "\N{REPLACEMENT CHARACTER}")
+
 
 metadata = MetaData()
 
@@ -25,7 +52,7 @@ episodes = Table(
     Column("success", Boolean),
     Column("reader", Text, nullable=False),
     Column("learned", Boolean, nullable=False, comment="False while the ballot awaits its reader"),
-    Column("goal", Text, nullable=False),
+    Column("goal", _Readable, nullable=False),
     Column("ballot", LargeBinary, nullable=False, comment="The episode's votes: JSON, compressed with zlib"),
     Column("body", LargeBinary, nullable=False, comment="The whole episode: JSON, compressed with zlib"),
     Index("episodes_by_agent", "agent", "seq"),

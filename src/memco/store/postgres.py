@@ -1,0 +1,148 @@
+"""A schema in a PostgreSQL database.
+
+Writers take turns by one lock, as in SQLite, and number their episodes while they hold it. So episodes commit in
+the order of their numbers, no snapshot has a gap for a reader or a fold to skip, and writers cannot deadlock.
+"""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import psycopg
+from psycopg import errors
+from psycopg.conninfo import conninfo_to_dict
+from sqlalchemy import Connection, create_engine, delete, event, insert, select
+from sqlalchemy.exc import DBAPIError
+
+from memco.errors import InputError, StoreError
+from memco.escapes import shown
+from memco.store import schema
+from memco.store.database import PATIENCE, Database
+from memco.store.sqlite import SQLite
+
+_SCHEMA = "memco"  # our own, since the database may be an application's, with tables of the same names
+_LOCK = int.from_bytes(b"MeCo")
+_CONNECTIONS = 8  # at most, for one team: a server allows 100 by default
+_STALL = PATIENCE / 2  # seconds that a silent writer may hold the lock, so that those behind it still get their turn
+_COPIED_ROWS = 500
+_DEFAULTS = {
+    "fallback_application_name": "memco",
+    # Without these, a server that vanishes is waited for until the system gives up, which takes hours.
+    "keepalives_idle": 10,
+    "keepalives_interval": 5,
+    "keepalives_count": 4,
+    "tcp_user_timeout": 30_000,
+}
+_CONNECT_SECONDS = 10
+
+_SESSION = f"""
+    SET lock_timeout = '{PATIENCE:g}s';
+    SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off';
+    SELECT set_config(name, CASE source WHEN 'client' THEN coalesce(quote_ident(current_schema()), setting)
+        ELSE '{_SCHEMA}' END, false) FROM pg_settings WHERE name = 'search_path'
+"""
+_READ = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+# A snapshot for the whole transaction would be taken before the lock is won, and miss the writer before.
+_WRITE = f"""
+    BEGIN ISOLATION LEVEL READ COMMITTED;
+    SET LOCAL idle_in_transaction_session_timeout = '{_STALL:g}s';
+    SELECT pg_advisory_xact_lock({_LOCK})
+"""
+_OURS = "FROM pg_namespace n WHERE quote_ident(n.nspname) = current_setting('search_path')"
+_RELATIONS = f"SELECT relname FROM pg_class WHERE relnamespace = (SELECT n.oid {_OURS})"
+_CAUSES: dict[type[BaseException], str] = {
+    errors.LockNotAvailable: f"has been locked by another program for {PATIENCE:g} seconds",
+    errors.DiskFull: "cannot grow, as the disk is full",
+    errors.ReadOnlySqlTransaction: "is read-only",
+    errors.InsufficientPrivilege: "is not open to this user",
+}
+
+
+class Postgres(Database):
+    def __init__(self, url: str, *, create: bool, upgrade: bool = True) -> None:
+        engine = create_engine(
+            "postgresql+psycopg://",
+            connect_args=_parameters(url),
+            pool_size=_CONNECTIONS,
+            max_overflow=0,
+            pool_timeout=PATIENCE,
+            use_native_hstore=False,
+        )
+        event.listen(engine, "connect", _configure, insert=True)
+        super().__init__(shown(url), engine, create=create, upgrade=upgrade)
+
+    def reading(self) -> AbstractContextManager[Connection]:
+        return self._connect(_READ)
+
+    def writing(self) -> AbstractContextManager[Connection]:
+        return self._connect(_WRITE)
+
+    def scrub(self) -> None:
+        """Nothing is: a rewrite would stop every reader, and the log and backups are out of our reach."""
+
+    def copy_to(self, target: Path) -> None:
+        with closing(SQLite(target, create=True)) as copy, copy.writing() as writer, self.reading() as reader:
+            writer.execute(delete(schema.state))
+            for table in (schema.state, schema.episodes, schema.tallies, schema.blocks):
+                rows = reader.execute(select(table).execution_options(yield_per=_COPIED_ROWS))
+                for batch in rows.mappings().partitions():
+                    writer.execute(insert(table), list(map(dict, batch)))
+
+    def _tables(self, connection: Connection) -> set[str] | None:
+        if (encoding := connection.exec_driver_sql("SHOW server_encoding").scalar()) != "UTF8":
+            raise StoreError(f"{self.name} has the encoding {encoding}. Use a database created with ENCODING 'UTF8'.")
+        names = set(connection.exec_driver_sql(_RELATIONS).scalars())
+        if names and not names & {schema.tallies.name, *[index.name for index in schema.episodes.indexes]}:
+            place = connection.exec_driver_sql("SHOW search_path").scalar()
+            raise StoreError(f"{self.name} is not a MemCo store: its schema {place} holds other tables.")
+        return names or None
+
+    @contextmanager
+    def _migration(self) -> Iterator[Connection]:
+        with self.writing() as connection:
+            # IF NOT EXISTS would need the right to create a schema even when an admin has made it for us.
+            if not connection.exec_driver_sql(f"SELECT 1 {_OURS}").first():
+                if (place := connection.exec_driver_sql("SHOW search_path").scalar()) != _SCHEMA:
+                    raise StoreError(f"{self.name} has no schema {place} that this user may use. Create it first.")
+                connection.exec_driver_sql(f"CREATE SCHEMA {_SCHEMA}")
+            yield connection
+
+    def _cause(self, error: DBAPIError) -> str:
+        """The lines after the first may quote a row."""
+        said = str(error.orig).partition("\n")[0]
+        if error.connection_invalidated:
+            return f"lost its connection ({said}). A write may or may not have been stored, and is safe to repeat."
+        if isinstance(error.orig, psycopg.OperationalError) and not error.orig.sqlstate:
+            return f"cannot be reached ({said})."
+        return f"{_CAUSES.get(type(error.orig or error), 'cannot be used')} ({said})."
+
+
+def copy(url: str, target: Path) -> None:
+    with closing(Postgres(url, create=True, upgrade=False)) as database:
+        if database.revision:
+            database.copy_to(target)
+
+
+def _parameters(url: str) -> dict[str, Any]:
+    timeout = {} if "PGCONNECT_TIMEOUT" in os.environ else {"connect_timeout": _CONNECT_SECONDS}
+    return _DEFAULTS | timeout | _parse(url) | {"autocommit": True, "client_encoding": "UTF8"}
+
+
+def _parse(url: str) -> dict[str, Any]:
+    """Errors of libpq quote what it could not read, and it takes part of an unescaped password for the host."""
+    rest = url.partition("://")[2]
+    if not re.search("[/?@].*@", rest, re.DOTALL):
+        with suppress(psycopg.Error, UnicodeError):
+            return conninfo_to_dict(f"postgresql://{rest}")
+    raise InputError(
+        "The PostgreSQL URL cannot be read. Write it as postgresql://user:password@host:port/database?option=value, "
+        "with %40 for any other @, and %2F, %3F, %25 and %20 for a /, ?, % or space in the password."
+    )
+
+
+def _configure(connection: psycopg.Connection[Any], _: Any) -> None:
+    """A `search_path` in the URL's options chooses the schema. What we acknowledge must be on disk."""
+    connection.execute(_SESSION)
