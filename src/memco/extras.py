@@ -10,6 +10,7 @@ _MODULES = {
     "baselines": ("bm25s", "huggingface_hub", "onnxruntime", "scipy", "tokenizers"),
     "pddl": ("pddl",),
     "postgres": ("psycopg",),
+    "ray": ("psutil", "ray"),
     "report": ("jinja2", "matplotlib", "scipy"),
     "scienceworld": ("filelock", "scienceworld"),
     "server": ("fastapi", "fastapi_offline", "httptools", "mcp", "prometheus_client", "uvicorn"),

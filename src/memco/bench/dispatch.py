@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from memco.bench.jobs import Done, Setup
+from memco.bench.jobs import Done, Job, Setup
 from memco.bench.journal import Journal
 from memco.bench.play import Assignment
 from memco.bench.splits import Batch, Task
@@ -13,7 +13,6 @@ from memco.bench.workers import Execute
 _CHUNK = 50  # episodes a job: enough to pay for opening the store, and few enough to lose little when stopped
 
 Item = TypeVar("Item")
-Job = Callable[[], Done]
 Report = Callable[[str, int, int], None]
 """Told of a stage, its jobs done and its jobs in all."""
 

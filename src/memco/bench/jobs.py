@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from msgspec.structs import replace
 
 from memco import team
 from memco.bench.cases import Case
+from memco.bench.model.cache import Replies
 from memco.bench.model.chat import Chat
 from memco.bench.play import Assignment, Player
 from memco.bench.splits import Lesson
@@ -23,13 +25,17 @@ class Done(NamedTuple):
     briefings: Sequence[tuple[BriefingKey, Briefing]] = ()
 
 
+Job = partial[Done]
+"""A function, with a `Setup` as its first argument. Only `gather` may write to the store."""
+
+
 class Setup(NamedTuple):
     """`source` names the memory, and `conditions` the trials that are played with it."""
 
     case: Case
     seed: int
     store: Path
-    cache: Path
+    cache: Path | Replies
     source: str
     split: str
     conditions: str

@@ -9,18 +9,18 @@ from memco.bench.findings import Cell
 from memco.bench.gathering import gather
 from memco.bench.journal import Journal
 from memco.bench.splits import Batch
-from memco.bench.workers import pool
+from memco.bench.workers import Cluster, pool
 from memco.extras import require
 
 
-def run(batches: Sequence[Batch], journal: Journal, workers: int, report: Report) -> list[Cell]:
+def run(batches: Sequence[Batch], journal: Journal, workers: int | Cluster, report: Report) -> list[Cell]:
     """Plays whatever the journal's folder does not hold yet, and returns a cell for each batch."""
     for case in (batch.case for batch in batches):
         if case.has_model:
             require("openai", f"The policy {case.policy!r}, taken to be a model's name,")
         if case.is_briefed or case.settings.get("similarity"):
             require("baselines", f"The case {case.name or case.arm_name!r}")
-    with pool(workers) as execute:
+    with pool(workers, journal) as execute:
         dispatcher = Dispatcher(journal, execute, report)
         gather(batches, dispatcher)
         evaluate(batches, dispatcher)

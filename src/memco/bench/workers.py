@@ -1,22 +1,49 @@
-"""Runs jobs in this process, or in a pool of others."""
+"""Runs jobs in this process, in a pool of others, or on a cluster."""
 
 import os
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, redirect_stdout
 from multiprocessing import active_children, get_context, parent_process
 from signal import SIG_IGN, SIGINT, signal
 from threading import Thread
-from typing import Any
+from typing import NamedTuple
 
+from memco.bench.jobs import Done, Job
+from memco.bench.journal import Journal
 from memco.errors import MemcoError
+from memco.extras import require
 
-Execute = Callable[[Sequence[Callable[[], Any]]], Iterator[Any]]
+Execute = Callable[[Sequence[Job]], Iterator[Done]]
 """Gives each job's result as it comes."""
 
 
+class Cluster(NamedTuple):
+    """A running Ray cluster. By default it does as many jobs at once as it has CPUs."""
+
+    address: str
+    at_once: int | None = None
+
+
+def pool(workers: int | Cluster, journal: Journal) -> AbstractContextManager[Execute]:
+    return _cluster(workers, journal) if isinstance(workers, Cluster) else _processes(workers)
+
+
 @contextmanager
-def pool(workers: int) -> Iterator[Execute]:
+def _cluster(cluster: Cluster, journal: Journal) -> Iterator[Execute]:
+    require("ray", "--ray")
+    # Under `uv run`, Ray would upload the working folder, stores and all. It reads this as it is imported.
+    os.environ.setdefault("RAY_ENABLE_UV_RUN_RUNTIME_ENV", "0")
+    from memco.bench.cluster.driver import connect
+
+    # Ray tells of a dead worker on standard output, which is for the results.
+    with redirect_stdout(sys.stderr), connect(*cluster, journal) as driver:
+        yield driver.execute
+
+
+@contextmanager
+def _processes(workers: int) -> Iterator[Execute]:
     if workers == 1:
         yield lambda jobs: (job() for job in jobs)
         return

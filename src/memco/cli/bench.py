@@ -52,9 +52,8 @@ def bench(
     trace: Annotated[Path | None, Option(help="Recorded episodes for ALFWorld's split 'trace'.")] = None,
     wikipedia: Annotated[str | None, Option(help="FEVER reads this wiki's api.php, not the offline pages.")] = None,
     contact: Annotated[str | None, Option(help="Your email address or URL, which is sent to that wiki.")] = None,
-    workers: Annotated[
-        int, Option(min=1, show_default=False, help="Games at once. Default: one a core, up to 8.")
-    ] = _WORKERS,
+    workers: Annotated[int | None, Option(min=1, help="Games at once. Default: one a core, up to 8 locally.")] = None,
+    ray: Annotated[str | None, Option(metavar="ADDRESS", help="Play on this Ray cluster: HOST:PORT, or auto.")] = None,
     out: Annotated[Path | None, Option(help="Keep stores, logs and replies here, and resume from them.")] = None,
     cache: Annotated[Path | None, Option(help="Keep the model's replies in this file, to share among runs.")] = None,
     json: AsJson = False,
@@ -65,6 +64,7 @@ def bench(
     from memco.bench import experiments, runner
     from memco.bench.journal import Journal
     from memco.bench.splits import Batch
+    from memco.bench.workers import Cluster
     from memco.cli import display, outcomes
     from memco.memory import LEARNER
 
@@ -83,12 +83,15 @@ def bench(
         raise InputError("--engine, --wording and --trace are for ALFWorld only.")
     if (wikipedia or contact) and not (wikipedia and name == BenchmarkName.FEVER):
         raise InputError("--wikipedia and --contact go together, and are for FEVER only.")
+    if wikipedia and ray is not None:
+        raise InputError("--wikipedia cannot go with --ray: the nodes could not take turns at the wiki.")
+    players = (workers or _WORKERS) if ray is None else Cluster(ray, workers)
     benchmark = _alfworld(data, engine, wording, trace) if is_alfworld else _other(name, data, wikipedia, contact)
     batches = [Batch(each, split) for each in plan.cases for split in benchmark.splits(each)]
     about = {"benchmark": Path(name).name} | benchmark.inputs()
     with _folder(out) as folder, display.progress() as report:
         journal = Journal(folder, about | {"learner": LEARNER, "release": version("memco-agents")}, cache)
-        results = journal.finish(plan.title, runner.run(batches, journal, workers, report))
+        results = journal.finish(plan.title, runner.run(batches, journal, players, report))
     labels = {key: about[key] for key in ("benchmark", "engine", "wording", "pages") if key in about}
     if json:
         figures = outcomes.of_experiment(results) if experiment else outcomes.of_case(plan.cases[0], results)

@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from memco.errors import StoreError
 
@@ -18,6 +18,12 @@ class Reply(NamedTuple):
     prompt_tokens: int
     reply_tokens: int
     seconds: float
+
+
+class Replies(Protocol):
+    def get(self, request: str) -> Reply | None: ...
+
+    def keep(self, request: str, reply: Reply) -> Reply: ...
 
 
 class ReplyCache:

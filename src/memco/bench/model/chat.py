@@ -6,7 +6,7 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any, Literal, TypedDict
 
-from memco.bench.model.cache import Reply, ReplyCache
+from memco.bench.model.cache import Replies, Reply, ReplyCache
 from memco.bench.model.menu import Menu
 from memco.bench.model.options import ModelOptions
 from memco.bench.trials import Usage
@@ -27,8 +27,9 @@ class Message(TypedDict):
 
 
 class Chat:
-    def __init__(self, model: str, options: ModelOptions, cache: Path, seed: int) -> None:
-        self.model, self.options, self._cache, self._seed = model, options, ReplyCache(cache), seed
+    def __init__(self, model: str, options: ModelOptions, cache: Path | Replies, seed: int) -> None:
+        self.model, self.options, self._seed = model, options, seed
+        self._cache = ReplyCache(cache) if isinstance(cache, Path) else cache
         self.usage, self.seconds = Usage(), 0.0
         self._waited = 0.0
         self._refused: dict[str, Reply] = {}

@@ -1,0 +1,1 @@
+"""Runs jobs on a Ray cluster. Only the driver's machine opens the run's stores and its cache of replies."""
