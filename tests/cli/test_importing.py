@@ -61,7 +61,7 @@ def test_a_dry_run_foretells_the_import_and_writes_nothing(tmp_path, existing):
     if existing:
         save("team.db", mixed(3))
     if existing == "outdated":
-        sql("team.db", "UPDATE state SET learner = 1")
+        sql(tmp_path / "team.db", "UPDATE state SET learner = 1")
     before = files(tmp_path)
     status, out, _ = command("import", "a.jsonl", "--dry-run")
     assert (status, files(tmp_path)) == (0, before)
