@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from memco.episodes import News, Opening, Receipt, Step, StoredEpisode, ToolCall
-from memco.errors import ConflictError, InputError, MemcoError, ReaderError, StoreError
+from memco.errors import AccessError, ConflictError, InputError, MemcoError, ReaderError, StoreError
 from memco.promotion.wilson import wilson_lower_bound
 from memco.settings import Settings
 
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from memco.team import Team, aopen, open
 
 __all__ = [
+    "AccessError",
     "Advice",
     "Agent",
     "ConflictError",

@@ -17,6 +17,10 @@ class StoreError(MemcoError):
     """The store cannot be opened, read or written."""
 
 
+class AccessError(StoreError):
+    """A server refuses the token: it is missing or revoked, or does not reach what was asked for."""
+
+
 class ModelError(MemcoError):
     """A benchmark's model cannot be asked. The run stops, and nothing is scored as lost."""
 

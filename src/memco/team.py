@@ -24,13 +24,22 @@ from memco.store.tokens import Tokens
 Target = str | os.PathLike[str]
 
 
-def open(target: Target, *, frozen: bool = False, settings: Settings | None = None) -> "Team":
-    """Open the store at a path or URL, creating it unless `frozen`. `":memory:"` is one that is gone once closed."""
+def open(target: Target, *, frozen: bool = False, settings: Settings | None = None, token: str | None = None) -> "Team":
+    """Open the store at a path or URL, creating it unless `frozen`. `":memory:"` is one that is gone once closed.
+
+    The URL of a server also takes a `token`, which is otherwise read from MEMCO_TOKEN.
+    """
+    if isinstance(target, str) and target.lower().startswith(("http://", "https://")):
+        from memco.client.team import RemoteTeam
+
+        return RemoteTeam(target, token, frozen=frozen, settings=settings)
     return Team(target, frozen=frozen, settings=settings)
 
 
-async def aopen(target: Target, *, frozen: bool = False, settings: Settings | None = None) -> "Team":
-    return await asyncio.to_thread(open, target, frozen=frozen, settings=settings)
+async def aopen(
+    target: Target, *, frozen: bool = False, settings: Settings | None = None, token: str | None = None
+) -> "Team":
+    return await asyncio.to_thread(open, target, frozen=frozen, settings=settings, token=token)
 
 
 @contextmanager

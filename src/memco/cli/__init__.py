@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from memco.cli import bench, check, demo, importing, mcp, report, stores, ui
+from memco.cli import bench, check, demo, importing, mcp, report, serving, stores, ui
 from memco.errors import MemcoError
 from memco.escapes import printable
 
@@ -21,6 +21,8 @@ app.command(no_args_is_help=True)(bench.bench)
 app.command()(report.report)
 app.command()(ui.ui)
 app.command()(mcp.mcp)
+app.command()(serving.serve)
+app.add_typer(serving.token, name="token")
 for command in (stores.records, stores.explain, stores.forget, stores.block, stores.unblock, stores.export):
     app.command()(command)
 app.command("import")(importing.import_)

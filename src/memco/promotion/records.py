@@ -13,7 +13,7 @@ from memco.local.workflows import Workflows
 from memco.promotion.wilson import lower_bound
 from memco.promotion.wording import describe
 
-_COMMON_GOALS = 3  # different goals that must share a wording before a global record may show it
+COMMON_GOALS = 3  # different goals that must share a wording before a global record may show it
 _COMMON_AGENTS = 2  # agents that must have met a bare word before it is taken for a kind
 
 
@@ -42,7 +42,7 @@ def record_claims(page: Page) -> Iterator[Relation]:
 def record(page_id: PageId, page: Page, general: Page, claim: Relation, votes: Votes, alpha: float) -> Record:
     """`general` is the same owner's general page. A global record shows no word that may be one agent's own."""
     shared = page_id.owner == GLOBAL
-    own_goal = shared and isinstance(claim, Workflow) and len(page.about(Asked, claim.shape)) < _COMMON_GOALS
+    own_goal = shared and isinstance(claim, Workflow) and len(page.about(Asked, claim.shape)) < COMMON_GOALS
     hidden = frozenset([kind for kind in kinds(claim) if not is_common(general, kind)] if shared else ())
     return Record(
         key=record_key(page_id, claim),

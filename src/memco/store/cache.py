@@ -25,6 +25,11 @@ class PageCache:
         self.blocked: frozenset[str] = frozenset()
         """The keys of the blocked records, as of the latest `load`."""
 
+    @property
+    def position(self) -> tuple[int, int]:
+        """The store's epoch and its latest episode's seq, as of the latest `load`."""
+        return self._epoch, self._seq
+
     def load(self, ids: Sequence[PageId]) -> list[Page]:
         """These pages, with every episode that any process has finished by now."""
         with self.lock, self._ledger.database.reading() as connection:

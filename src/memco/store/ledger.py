@@ -11,7 +11,7 @@ from itertools import compress
 from typing import Any, NamedTuple, TypeVar
 
 from msgspec import structs
-from sqlalchemy import Connection, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, insert, select, true, update
 
 from memco.digests import digest
 from memco.episodes import StoredEpisode
@@ -80,9 +80,9 @@ class Ledger:
         with self.database.reading() as connection:
             return _are_new(connection, batch)
 
-    def forget(self, column: str, value: str) -> int:
-        """Delete the episodes with this id or agent, and take their votes back."""
-        chosen = episodes.c[column] == value
+    def forget(self, column: str, value: str, *, agent: str | None = None) -> int:
+        """Delete the episodes with this id or agent, and take their votes back. With `agent`, only if they are its."""
+        chosen = (episodes.c[column] == value) & (true() if agent is None else episodes.c.agent == agent)
         with self.database.writing() as connection:
             if connection.scalar(select(episodes.c.seq).where(chosen).limit(1)) is None:
                 return 0
@@ -93,10 +93,11 @@ class Ledger:
         self.database.scrub()
         return count
 
-    def learn(self, reader: str, vote: Callable[[StoredEpisode], Ballot]) -> None:
+    def learn(self, reader: str, vote: Callable[[StoredEpisode], Ballot], ids: Sequence[str] | None = None) -> None:
         """Cast the ballots that wait for a reader. It can be interrupted, and goes on where it stopped."""
         waiting = select(episodes.c.seq, episodes.c.body).where(~episodes.c.learned, episodes.c.reader == reader)
         waiting = waiting.order_by(episodes.c.seq)
+        waiting = waiting if ids is None else waiting.where(episodes.c.id.in_(ids))
         while True:
             with self.database.reading() as connection:
                 rows = connection.execute(waiting.limit(_BATCH)).all()

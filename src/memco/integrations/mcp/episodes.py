@@ -13,6 +13,20 @@ IDLE_HOURS = 12
 """An episode left alone for this long is dropped. It outlasts a working day's pause, and bounds a server's memory."""
 
 
+def too_many(longest_idle: str) -> InputError:
+    return InputError(
+        f"{MAX_OPEN} episodes are open, which is the limit. Call finish on one that is over, with success null "
+        f"if the outcome is unknown. The longest idle is {longest_idle}."
+    )
+
+
+def no_such_episode() -> InputError:
+    return InputError(
+        f"No open episode has that id: it was finished, was idle for {IDLE_HOURS} hours, or was begun before "
+        "this server started. Use the id that begin returned, or call begin again."
+    )
+
+
 class OpenEpisodes:
     """An agent can reach only its own. Use it from one event loop."""
 
@@ -23,15 +37,17 @@ class OpenEpisodes:
     def add(self, agent: str, episode: Episode) -> None:
         self._drop_idle()
         if len(ids := [id for owner, id in self._open if owner == agent]) >= MAX_OPEN:
-            raise InputError(
-                f"{MAX_OPEN} episodes are open, which is the limit. Call finish on one that is over, with success null "
-                f"if the outcome is unknown. The longest idle is {ids[0]}."
-            )
+            raise too_many(ids[0])
         self._keep(agent, episode)
 
     def get(self, agent: str, id: str) -> Episode:
         self._keep(agent, episode := self._take(agent, id))
         return episode
+
+    @contextmanager
+    def recording(self, agent: str, id: str) -> Iterator[Episode]:
+        """Events are added within the block, which must not await."""
+        yield self.get(agent, id)
 
     @contextmanager
     def closing(self, agent: str, id: str) -> Iterator[Episode]:
@@ -49,10 +65,7 @@ class OpenEpisodes:
     def _take(self, agent: str, id: str) -> Episode:
         self._drop_idle()
         if (agent, id) not in self._open:
-            raise InputError(
-                f"No open episode has that id: it was finished, was idle for {IDLE_HOURS} hours, or was begun before "
-                "this server started. Use the id that begin returned, or call begin again."
-            )
+            raise no_such_episode()
         return self._open.pop((agent, id))[0]
 
     def _drop_idle(self) -> None:

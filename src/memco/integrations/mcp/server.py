@@ -37,14 +37,14 @@ Actions = Annotated[
 ]
 
 
-def create_server(team: Team, agent: str | Identify) -> MCPServer:
+def create_server(team: Team, agent: str | Identify, *, open_episodes: OpenEpisodes | None = None) -> MCPServer:
     """A server for any transport. `agent` is a name, or a function that tells from a request whose it is.
 
     No tool takes an agent's name, so a model cannot ask for another agent's memory.
     """
     if not callable(agent):
         team.agent(agent)  # a bad name is refused now, and not at every call
-    tools = _Tools(team, agent if callable(agent) else lambda _: agent)
+    tools = _Tools(team, agent if callable(agent) else lambda _: agent, open_episodes or OpenEpisodes())
     server = MCPServer("memco", instructions=_INSTRUCTIONS, version=version("memco-agents"), log_level=None)
     served: list[Tool] = [tools.begin, tools.advise, tools.record, tools.finish, tools.explain]
     for tool in served:
@@ -70,8 +70,8 @@ def _telling_why(tool: Tool) -> Tool:
 class _Tools:
     """They are coroutines because the SDK gives plain functions a thread each, which would shuffle parallel records."""
 
-    def __init__(self, team: Team, identify: Identify) -> None:
-        self._team, self._identify, self._open = team, identify, OpenEpisodes()
+    def __init__(self, team: Team, identify: Identify, open_episodes: OpenEpisodes) -> None:
+        self._team, self._identify, self._open = team, identify, open_episodes
 
     async def begin(
         self,
@@ -128,20 +128,20 @@ class _Tools:
         - a new message from the user: news.
         Record parallel calls one by one, in the order in which you made them.
         """
-        live = self._open.get(self._agent(context), episode)
         if [bool(tool), bool(command), bool(news)].count(True) != 1:
             raise InputError("Give exactly one of tool (with arguments and result), command (with result) and news.")
         if arguments and not tool:
             raise InputError("arguments go with tool. A command is one string, with its arguments in it.")
-        if news:
-            if result or error or actions:
-                raise InputError("news takes no result, error or actions. Record the step and the news one by one.")
-            live.observe(news)
-        elif result is None:
+        if news and (result or error or actions):
+            raise InputError("news takes no result, error or actions. Record the step and the news one by one.")
+        if not news and result is None:
             raise InputError('Give the result of the step, or "" if it returned nothing.')
-        else:
-            action = ToolCall(tool, arguments or {}) if tool else command or ""
-            live.step(action, result, actions=actions or None, error=error)
+        with self._open.recording(self._agent(context), episode) as live:
+            if news:
+                live.observe(news)
+            else:
+                action = ToolCall(tool, arguments or {}) if tool else command or ""
+                live.step(action, result or "", actions=actions or None, error=error)
         return Advised.of(live)
 
     async def finish(

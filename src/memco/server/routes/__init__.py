@@ -1,0 +1,1 @@
+"""The HTTP API. The routes' docstrings are its OpenAPI page."""

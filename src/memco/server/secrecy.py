@@ -1,0 +1,138 @@
+"""What each field of each claim may give away. A claim with a field that is not listed here is sent to no agent."""
+
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+from memco.local import claims
+from memco.local.calls import claims as calls
+from memco.local.claims import Claim
+from memco.local.conditions import SHOWN
+from memco.local.patterns import Pattern
+from memco.local.precedents import claims as precedents
+from memco.reading.forms import PROSE, Rule, is_private
+from memco.reading.phrases.codes import Codes
+from memco.reading.text.grammar import COMMAND, FORM, GOAL, HEAD_FIRST
+
+
+class Holds(Enum):
+    OPEN = auto()
+    """What all may see: templates, the names of tools and parameters, numbers, and 12-bit classes of text."""
+    WORD = auto()
+    """A kind or another word from a scene. It goes out once it is common, or the agent has met it."""
+    PATTERNS = auto()
+    """A pattern, several or none. Their kinds are words."""
+    SHAPE = auto()
+    """A goal's wording. It goes out once it is common, or if the client's goal has it."""
+    GOAL_CODES = auto()
+    """A whole goal as hashed words. It goes to a client whose goal is near it."""
+    NAME_CODES = auto()
+    """Names as hashed words. They go to a client whose goal is near a precedent's."""
+    IDENTITY = auto()
+    """A digest of an agent or a goal. Only how many there are goes out."""
+    LOCAL = auto()
+    """It never leaves its agent."""
+
+
+def _fields(open: str = "", **others: Holds) -> dict[str, Holds]:
+    return dict.fromkeys(open.split(), Holds.OPEN) | others
+
+
+def _local(names: str) -> dict[str, Holds]:
+    return dict.fromkeys(names.split(), Holds.LOCAL)
+
+
+WORD, PATTERNS, SHAPE, CODES = Holds.WORD, Holds.PATTERNS, Holds.SHAPE, Holds.NAME_CODES
+
+FIELDS: dict[type, dict[str, Holds]] = {
+    Rule: _fields("category", text=WORD),
+    claims.Route: _fields("won lost_after", shape=SHAPE, steps=PATTERNS),
+    claims.Duration: _fields("steps", shape=SHAPE),
+    claims.Workflow: _fields(shape=SHAPE, steps=PATTERNS),
+    claims.Asked: _fields(shape=SHAPE, goal=Holds.IDENTITY),
+    claims.Hint: _fields("sought looked_at found", shape=SHAPE),
+    claims.Precondition: _fields("template", step=PATTERNS, kind=WORD),
+    claims.Condition: _fields("template", fact=PATTERNS),
+    claims.Effect: _fields("template holds", fact=PATTERNS),
+    claims.Available: _fields("template sort"),
+    claims.Taken: _fields("template sort"),
+    claims.Balk: _fields("template is_excused", facts=PATTERNS),
+    claims.Failure: _fields("template slot", kind=WORD, after=PATTERNS),
+    claims.Repair: _fields("template", step=PATTERNS),
+    claims.Symptom: _fields("template reply", step=PATTERNS),
+    claims.Witness: _fields(kind=WORD, agent=Holds.IDENTITY),
+    claims.Look: _fields("template", kind=WORD),
+    claims.Haul: _fields("template", kind=WORD),
+    claims.Find: _fields("template", target=WORD, kind=WORD),
+    claims.Company: _fields(target=WORD, kind=WORD),
+    claims.Lead: _fields("template onward", kind=WORD),
+    claims.Refusal: _fields("template reply"),
+    claims.Sequel: _fields("after reply", step=PATTERNS),
+    claims.Visit: _local("act"),
+    claims.Spot: _local("target act"),
+    claims.Move: _local("place act destination"),
+    claims.Sight: _local("target place"),
+    claims.Case: _local("goal acts"),
+    claims.Reflection: _local("act fix"),
+    calls.Usage: _fields("group tool"),
+    calls.Signature: _fields("tool parameters"),
+    calls.Typed: _fields("tool parameter sort"),
+    calls.Succession: _fields("after tool"),
+    calls.Reached: _fields("tool"),
+    calls.Ended: _fields("tool"),
+    calls.Cue: _fields("sign after tool won"),
+    calls.Origin: _fields("tool parameter again source chance"),
+    calls.Chance: _fields("tool again at_hand"),
+    calls.Habit: _local("tool parameter value said"),
+    calls.Need: _fields("tool first"),
+    calls.Worked: _fields("tool earlier"),
+    calls.Trouble: _fields("tool error"),
+    calls.Symptomatic: _fields("tool reply"),
+    calls.Remedy: _fields("tool error step parameter"),
+    precedents.Outline: _fields(steps=PATTERNS),
+    precedents.Precedent: _fields(goal=Holds.GOAL_CODES, beats=CODES, outline=CODES, anchors=CODES, cues=CODES),
+    precedents.Wording: _fields(goal=Holds.GOAL_CODES),
+    precedents.Stock: _fields(name=CODES, place=CODES),
+    precedents.Entrance: _fields("template first", words=CODES),
+    precedents.Carriage: _fields("template"),
+    precedents.Answer: _fields("template"),
+}
+
+_RULES = {COMMAND: Holds.OPEN, FORM: Holds.OPEN, HEAD_FIRST.category: Holds.OPEN, GOAL: SHAPE}
+"""The text of a rule of any other category is taken for words from a scene."""
+_OURS = {"", PROSE, SHOWN.kind}
+"""Kinds that the learner itself writes."""
+
+
+class Secrets(NamedTuple):
+    """What a claim would give away."""
+
+    words: frozenset[str] = frozenset()
+    shapes: tuple[str, ...] = ()
+    goals: tuple[Codes, ...] = ()
+    has_names: bool = False
+    has_identity: bool = False
+
+
+NONE = Secrets()
+
+
+def is_classed(kind: Any) -> bool:
+    return FIELDS.get(kind, {}).keys() == set(kind.__struct_fields__) and kind in FIELDS
+
+
+def secrets(claim: Claim) -> Secrets | None:
+    """None for a claim that no agent may be sent."""
+    if not is_classed(type(claim)):
+        return None
+    fields = FIELDS[type(claim)] | ({"text": _RULES.get(claim.category, WORD)} if isinstance(claim, Rule) else {})
+    held: dict[Holds, list[Any]] = {}
+    for name, holds in fields.items():
+        held.setdefault(holds, []).append(getattr(claim, name))
+    patterns: list[Pattern] = [
+        each for value in held.get(PATTERNS, ()) for each in ((value,) if isinstance(value, Pattern) else value or ())
+    ]
+    words = frozenset([*held.get(WORD, ()), *[kind for each in patterns for kind in each.kinds]]) - _OURS
+    if Holds.LOCAL in held or any(each.names for each in patterns) or any(map(is_private, words)):
+        return None
+    shapes, goals = tuple(held.get(SHAPE, ())), tuple(held.get(Holds.GOAL_CODES, ()))
+    return Secrets(words, shapes, goals, any(held.get(CODES, ())), Holds.IDENTITY in held)

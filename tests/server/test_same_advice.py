@@ -1,0 +1,90 @@
+"""A client is told less than the file holds, and advises the same."""
+
+import pytest
+from bindery import UNSEEN, Bindery, taught
+from bindery import play as play_bindery
+from desks import JOBS, jobs
+from desks import play as play_job
+from desks import teach as teach_jobs
+from recording import AGENTS, OwnReader, advice_along, demonstration, fill, mixed, replay
+from test_worlds import NEW_SITE, WORLDS, play
+
+import memco
+
+
+def gist(advice):
+    return advice.text, advice.action, advice.sure, round(advice.confidence, 9)
+
+
+@pytest.mark.parametrize("kind", WORLDS, ids=lambda kind: kind.__name__)
+def test_a_newcomer_is_advised_as_from_the_file_by_what_one_agent_alone_has_met(server, kind):
+    for number in range(12):
+        world = kind(f"train 0 {number}", 0)
+        script = world.demonstrate()
+        play(world, server.team.agent("old"), lambda _, script=script: next(script), 99).finish(world.won)
+
+    def advised(team, number):
+        given = []
+
+        def choose(episode):
+            given.append(gist(episode.advise()))
+            return episode.advise().action
+
+        play(world := kind(f"test {number}", NEW_SITE + number), team.agent("new"), choose, kind.limit)
+        # Where a thing is kept is not told to one who may not be told its name, so that search goes its own way.
+        return world.won, [] if any("find <thing>" in text for text, *_ in given) else given
+
+    with server.open("new") as client:
+        assert [advised(client, number) for number in range(3)] == [advised(server.team, n) for n in range(3)]
+
+
+@pytest.mark.parametrize("agent", [AGENTS[0], "desk", "newcomer", None])
+def test_a_client_keeps_level_as_episodes_arrive(server, agent):
+    episodes, name = mixed(36), agent or AGENTS[1]
+    with server.open(agent) as client:
+        for start in range(0, len(episodes), 6):
+            fill(server.team, episodes[start : start + 6])
+            for probe in episodes[start::11]:
+                assert advice_along(client.agent(name), probe) == advice_along(server.team.agent(name), probe)
+
+
+def test_precedents_are_followed_alike(server):
+    taught(server.team, 6)
+    with server.open("newcomer") as client:
+        for task in ("sort", "bind"):
+            worlds = [Bindery(100, task, UNSEEN) for _ in range(2)]
+            teams = zip((client, server.team), worlds, strict=True)
+            remote, local = [play_bindery(team.agent("newcomer"), world)[1] for team, world in teams]
+            assert remote == local
+            assert worlds[0].won
+
+
+def test_calls_are_advised_alike(server):
+    with server.open("a") as teacher, server.open("b") as client:
+        for kind in JOBS[:3]:
+            teach_jobs(teacher.agent("a"), jobs(kind, 8))
+            (job,) = jobs(kind, 1, seed=1)
+            advice = play_job(client.agent("b"), job)[1]
+            assert advice == play_job(server.team.agent("b"), job)[1]
+            assert advice[0].action
+
+
+def test_the_clients_settings_decide(server, path):
+    fill(server.team, mixed(20))
+    settings = memco.Settings(min_bound=0.6, alpha=0.2, use_local=False)
+    with server.open(AGENTS[0], settings=settings) as client, memco.open(path, settings=settings) as file:
+        assert client.records() == file.records() != server.team.records()
+        assert client.candidates() == file.candidates()
+        probe = demonstration(40)
+        assert advice_along(client.agent(AGENTS[0]), probe) == advice_along(file.agent(AGENTS[0]), probe)
+
+
+def test_a_reader_that_only_the_client_has_learns_as_in_a_file(server):
+    lessons, probe = [demonstration(4 * number) for number in range(8)], demonstration(40)
+    with server.open("a") as client, server.open("b") as other, memco.open(":memory:") as file:
+        for team in (client, file):
+            for lesson in lessons:
+                replay(team.agent("a", reader=OwnReader()), lesson).finish(True)
+        assert client.records() == file.records() != []
+        remote, local = (advice_along(team.agent("b", reader=OwnReader()), probe) for team in (other, file))
+        assert remote == local
