@@ -3,11 +3,12 @@
 import asyncio
 
 import pytest
-from recording import command, knowledge, mixed
+from msgspec.structs import replace
+from recording import command, knowledge, mixed, records, refund
 from shed import play, teach
 
 import memco
-from memco import memory
+from memco import Opening, Step, ToolCall, memory
 
 
 def used(team):
@@ -28,6 +29,49 @@ def test_no_advice_uses_a_blocked_record_in_any_handle(team, target):
         assert not keys & (used(other) | {record.key for record in other.records()})
         assert all(team.unblock(key) for key in keys)
         assert knowledge(other) == before
+
+
+def test_a_blocked_order_of_calls_gives_way_to_another(team):
+    def beginning_with(tool, number):
+        steps = tuple(Step(ToolCall(name), '{"ok": true}') for name in (tool, "close"))
+        return replace(refund(number), opening=Opening("Help me", tools=("north", "south", "close")), events=steps)
+
+    def advised():
+        return team.agent("desk").episode("Help me", tools=["north", "south", "close"]).advise().action.name
+
+    team.add_all(beginning_with("north" if number % 3 else "south", number) for number in range(24))
+    assert advised() == "north"
+    team.block(next(record.key for record in team.records() if record.text == "Begin with north"))
+    assert advised() == "south"
+    team.add_all(beginning_with("north", number) for number in range(24, 48))
+    assert advised() == "south"
+
+
+def test_a_blocked_find_no_longer_steers_the_search(team):
+    def begin(agent):
+        return team.agent(agent).episode("get a mug", "You see bin 1, box 1.", actions=["open bin 1", "open box 1"])
+
+    for number in range(18):
+        episode, home = begin("a"), "box 1" if number % 3 else "bin 1"
+        for place in ("bin 1", "box 1"):
+            actions = ["open bin 1", "open box 1", *["take mug 1"] * (home in (place, "bin 1"))]
+            episode.step(
+                f"open {place}", f"Inside {place} is {'mug 1' if place == home else 'nothing'}.", actions=actions
+            )
+        episode.step("take mug 1", "You take mug 1.")
+        episode.finish(True)
+    assert begin("b").advise().action == "open box 1"
+    team.block(next(each.key for each in team.records() if each.kind == "actionable" and "box" in each.text))
+    assert begin("b").advise().action == "open bin 1"
+
+
+@pytest.mark.parametrize("every", [1, 2, 5])
+def test_advice_copes_with_any_blocks(every):
+    with memco.open(":memory:") as team:
+        team.add_all(mixed(18))
+        keys = sorted({record.key for listed in records(team).values() for record in listed})[::every]
+        assert all(team.block(key, must_exist=False) for key in keys)
+        assert not used(team) & set(keys)
 
 
 def test_a_blocked_record_says_so(team):

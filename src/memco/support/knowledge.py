@@ -13,6 +13,7 @@ from memco.promotion.admission import evidence, objection, rate
 from memco.promotion.records import Record, is_common, record, record_key
 from memco.reading.forms import Grammar, Reader, Rule, is_private
 from memco.settings import Settings
+from memco.support.blocking import without
 
 Load = Callable[[Sequence[PageId]], list[Page]]
 RelationType = TypeVar("RelationType", bound=Relation)
@@ -77,8 +78,8 @@ class Knowledge:
     ) -> None:
         """`blocked` gives the keys of the blocked records, as of the latest `load`."""
         self._load, self._agent, self._reader, self.settings = load, agent, reader, settings
+        self._blocked = blocked
         self.general = self._sources([(agent, GENERAL), (GLOBAL, GENERAL)])
-        self._blocked = blocked()
         self.own = self.general[0].page
         self.pooled = self.general[1].page if settings.use_global else self.own
         """The widest statistics on offer. Global ones include the agent's own."""
@@ -104,11 +105,12 @@ class Knowledge:
         return [source.page for source in self._sources([(owner, topic) for topic in topics])]
 
     def workflows(self, shape: str) -> list[Known[Workflow]]:
+        blocked = self._blocked()  # workflows are drawn from routes, so no page holds them to be left out
         return [
             Known(source, workflow, votes)
             for source in self._goals[shape]
             for workflow, votes in source.page.view(Workflows).current().items()
-            if self._passes(source, workflow, votes)
+            if self._passes(source, workflow, votes) and not (blocked and record_key(source.id, workflow) in blocked)
         ]
 
     def own_votes(self, workflow: Workflow) -> Votes:
@@ -117,9 +119,7 @@ class Knowledge:
 
     def best_case(self) -> Known[Case] | None:
         case = self.task.page.view(_BestCase).case
-        return (
-            None if case is None or self._is_blocked(self.task, case) else Known(self.task, case, self.task.page[case])
-        )
+        return None if case is None else Known(self.task, case, self.task.page[case])
 
     def about(self, kind: type[RelationType], first_field: str, *sources: Source) -> list[Known[RelationType]]:
         """The usable relations of a type, the best attested first."""
@@ -146,13 +146,8 @@ class Knowledge:
         """Whether a kind is common knowledge or this agent's own, and so gives nothing away."""
         return is_private(kind) or is_common(self.pooled, kind) or bool(self.own.about(Witness, kind))
 
-    def _is_blocked(self, source: Source, claim: Relation) -> bool:
-        return bool(self._blocked) and record_key(source.id, claim) in self._blocked
-
-    def _passes(self, source: Source, claim: Relation, votes: Votes) -> bool:
+    def _passes(self, source: Source, claim: Claim, votes: Votes) -> bool:
         """Global records pass the Wilson gate. An agent trusts its own from the first episode that bears them out."""
-        if self._is_blocked(source, claim):
-            return False
         if source.id.owner == GLOBAL:
             return objection(claim, votes, self.settings) is None
         return votes.support > 0 and rate(votes) >= _LOCAL_RATE
@@ -161,7 +156,7 @@ class Knowledge:
         ids = [PageId(owner, self._reader.name, topic) for owner, topic in wanted]
         used = [id for id in ids if (self.settings.use_global if id.owner == GLOBAL else self.settings.use_local)]
         pages = dict(zip(used, self._load(used), strict=True))
-        return [Source(id, pages[id] if id in pages else Page()) for id in ids]
+        return [Source(id, without(self._blocked(), id, pages[id]) if id in pages else Page()) for id in ids]
 
 
 _LOCAL_RATE = 0.35  # the default λ, but not a setting: changing λ must change global memory alone
