@@ -15,11 +15,24 @@ from uuid import uuid4
 import psycopg
 import pytest
 from msgspec.structs import replace
-from recording import OwnReader, command, demonstration, knowledge, mixed, rebuilt, records, refund, replay, save, sql
+from recording import (
+    OwnReader,
+    command,
+    demonstration,
+    fill,
+    knowledge,
+    mixed,
+    rebuilt,
+    records,
+    refund,
+    replay,
+    save,
+    sql,
+)
 
 import memco
 from memco import Opening, Step, StoreError, ToolCall, extras
-from memco.store import ledger, postgres, schema
+from memco.store import ledger, postgres, schema, tallies
 
 FORMATS = Path(__file__).parent / "formats"
 OTHERS = "FROM pg_stat_activity WHERE datname = current_database() AND application_name = 'memco'"
@@ -47,7 +60,7 @@ def elsewhere(url, *, login=None, port=None):
 
 
 class Relay:
-    """Stands between a store and its server. `cut` drops the line at the next commit, "before" or "after" it."""
+    """Stands between a store and its server. The line drops in place of the next message that holds `cut`."""
 
     def __init__(self, url):
         self._server, self._listener = urlsplit(url), socket.create_server(("127.0.0.1", 0))
@@ -69,10 +82,7 @@ class Relay:
             while data := (source := select([client, server], [], [])[0][0]).recv(1 << 16):
                 if self.is_down:
                     return
-                if self.cut and source is client and b"COMMIT\0" in data:
-                    if self.cut == "after":
-                        server.sendall(data)
-                        server.recv(1 << 16)
+                if self.cut and self.cut in data:
                     self.cut = None
                     return
                 (server if source is client else client).sendall(data)
@@ -84,15 +94,45 @@ def relay(target):
     opened.close()
 
 
-@pytest.mark.parametrize("cut", ["before", "after"])
-def test_a_commit_of_unknown_outcome_can_be_repeated(relay, cut):
+@pytest.mark.parametrize(("cut", "is_stored"), [(b"desk-0", False), (b"INSERT 0 1", True)])
+def test_a_finish_of_unknown_outcome_can_be_repeated(relay, cut, is_stored):
     with memco.open(relay.url) as team:
         episode = replay(team.agent("desk"), refund(0))
         relay.cut = cut
         with pytest.raises(StoreError, match=r"lost its connection.*safe to repeat"):
             episode.finish(True, score=0.5)
-        assert episode.finish(True, score=0.5).stored == (cut == "before")
+        assert episode.finish(True, score=0.5).stored != is_stored
         assert (list(team.episodes()), records(team)) == ([refund(0)], rebuilt([refund(0)]))
+
+
+@pytest.mark.parametrize("cut", [b"INSERT INTO tallies", b"COMMIT\0", b"C\0\0\0\x0bCOMMIT"], ids=range(3))
+@pytest.mark.parametrize("method", ["append", "append_all"])
+def test_a_fold_of_unknown_outcome_counts_nothing_twice(relay, monkeypatch, method, cut):
+    monkeypatch.setattr(ledger, "FOLD", 2)
+    with memco.open(relay.url) as team:
+        team.add(refund(0))
+        entry, write = team._memory._entry(refund(1)), getattr(team._memory.ledger, method)
+        relay.cut = cut
+        with pytest.raises(StoreError, match="lost its connection"):
+            write(*entry) if method == "append" else write([entry])
+        for number in range(4):
+            team.add(refund(number))
+        assert records(team) == rebuilt(map(refund, range(4)))
+
+
+def test_episodes_that_arrive_during_a_fold_are_kept_for_the_next(team, target, monkeypatch):
+    add, late = tallies.add, [refund(2), refund(3)]
+
+    def overtaken(*arguments):
+        while late:
+            assert team.add(late.pop()).stored
+        return add(*arguments)
+
+    monkeypatch.setattr(ledger, "FOLD", 2)
+    monkeypatch.setattr(tallies, "add", overtaken)
+    fill(team, map(refund, range(2)))
+    assert sql(target, "SELECT head, folded FROM state") == [(4, 2)]
+    assert records(team) == rebuilt(map(refund, range(4)))
 
 
 def test_an_outage_is_an_error_and_the_next_call_reconnects(relay):
@@ -124,13 +164,14 @@ def test_a_slow_commit_is_not_overtaken_and_stops_no_reader(team, target, monkey
     )
     with ThreadPoolExecutor() as pool, memco.open(target) as other, psycopg.connect(target) as gate:
         gate.execute("SELECT pg_advisory_lock(7)")
+        writes = []
         for number in range(2):
-            write = pool.submit(other.add, refund(number))
+            writes.append(write := pool.submit(other.add, refund(number)))
             while not write.done() and len(sql(target, f"SELECT 1 {OTHERS} AND wait_event = 'advisory'")) <= number:
                 pass
         assert list(team.episodes()) == records(team)["desk"] == []
         gate.close()
-        write.result()
+        assert all(write.result().stored for write in writes)
     assert records(team) == rebuilt([refund(0), refund(1)])
 
 

@@ -7,6 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
+from typing import Any
 
 import msgspec
 from sqlalchemy import Connection, Engine
@@ -38,6 +39,14 @@ class Database(ABC):
     @abstractmethod
     def writing(self) -> AbstractContextManager[Connection]:
         """The one write transaction. It is on disk when the block ends."""
+
+    def push(self, row: dict[str, Any], learner: int) -> int | None:
+        """A shortcut to store one new episode. Returns how many ballots are then unfolded, or None if it did not."""
+        return None
+
+    def folding(self, *, wait: bool) -> AbstractContextManager[Connection | None]:
+        """A write transaction that `push` need not wait for. Unless it waits, None while another is open."""
+        return self.writing()
 
     @abstractmethod
     def scrub(self) -> None:

@@ -25,7 +25,8 @@ from memco.store.schema import episodes, state
 Item = TypeVar("Item")
 
 FOLD = 32
-"""Ballots left unfolded at most. Neighbouring ones share most claims, so folding many at once saves writes."""
+"""Ballots at which a fold is due. Neighbouring ones share most claims, so folding many at once saves writes."""
+_BACKLOG = 8 * FOLD  # unfolded ballots at which writers wait for the fold, as every new reader must read them all
 _BATCH = 200  # episodes held in memory, or relearned in one transaction
 
 _STATE = select(state)
@@ -59,11 +60,18 @@ class Ledger:
 
     def append(self, episode: StoredEpisode, reader: str, ballot: Ballot | None) -> bool:
         """Store an episode unless it is there already. Without a ballot it waits for `learn`."""
-        return self.append_all([(episode, reader, ballot)])[0]
+        row = _row(episode, reader, ballot)
+        if (unfolded := self.database.push(row, self._learner)) is None:
+            return self._insert([(episode, row)])[0]
+        if unfolded >= FOLD:
+            self._fold_aside(wait=unfolded >= _BACKLOG)
+        return True
 
     def append_all(self, entries: Iterable[tuple[StoredEpisode, str, Ballot | None]]) -> list[bool]:
         """As `append`, in one transaction. The entries are packed before it begins, so other writers wait less."""
-        packed = [(episode, _row(episode, reader, ballot)) for episode, reader, ballot in entries]
+        return self._insert([(episode, _row(episode, reader, ballot)) for episode, reader, ballot in entries])
+
+    def _insert(self, packed: list[tuple[StoredEpisode, dict[str, Any]]]) -> list[bool]:
         with self.database.writing() as connection:
             now = self.state(connection)
             are_new = _are_new(connection, [episode for episode, _ in packed])
@@ -165,8 +173,15 @@ class Ledger:
         return State(*row)
 
     def _fold(self, connection: Connection, now: State) -> State:
-        tallies.add(connection, [row.ballot for row in connection.execute(_TAIL, {"after": now.folded})])
+        rows = connection.execute(_TAIL.where(episodes.c.seq <= now.head), {"after": now.folded}).all()
+        tallies.add(connection, [row.ballot for row in rows])
         return now._replace(folded=now.head)
+
+    def _fold_aside(self, *, wait: bool) -> None:
+        """Episodes go on arriving meanwhile, so `head` is not ours to set."""
+        with self.database.folding(wait=wait) as connection:
+            if connection and (now := self.state(connection)).head - now.folded >= FOLD:
+                connection.execute(_SET_STATE, {"folded": self._fold(connection, now).folded})
 
     def _discard_votes(self) -> None:
         """Votes of an earlier learner mean nothing to this one. The episodes stay, to be learned again."""

@@ -1,7 +1,11 @@
 """A schema in a PostgreSQL database.
 
 Writers take turns by one lock, as in SQLite, and number their episodes while they hold it. So episodes commit in
-the order of their numbers, no snapshot has a gap for a reader or a fold to skip, and writers cannot deadlock.
+the order of their numbers, no snapshot has a gap for a reader or a fold to skip.
+
+A turn that spans round trips lasts as long as the client takes to answer, and on a busy machine that limits the team.
+So a single episode is stored by one statement, and folds have a lock of their own. Every other write takes both locks,
+always in the same order, so none can deadlock.
 """
 
 import os
@@ -14,7 +18,7 @@ from typing import Any
 import psycopg
 from psycopg import errors
 from psycopg.conninfo import conninfo_to_dict
-from sqlalchemy import Connection, create_engine, delete, event, insert, select
+from sqlalchemy import Connection, bindparam, create_engine, delete, event, insert, select, text
 from sqlalchemy.exc import DBAPIError
 
 from memco.errors import InputError, StoreError
@@ -24,7 +28,7 @@ from memco.store.database import PATIENCE, Database
 from memco.store.sqlite import SQLite
 
 _SCHEMA = "memco"  # our own, since the database may be an application's, with tables of the same names
-_LOCK = int.from_bytes(b"MeCo")
+_FOLD_LOCK, _TURN_LOCK = int.from_bytes(b"MeCoFold"), int.from_bytes(b"MeCoTurn")
 _CONNECTIONS = 8  # at most, for one team: a server allows 100 by default
 _STALL = PATIENCE / 2  # seconds that a silent writer may hold the lock, so that those behind it still get their turn
 _COPIED_ROWS = 500
@@ -39,6 +43,7 @@ _DEFAULTS = {
 _CONNECT_SECONDS = 10
 
 _SESSION = f"""
+    SET default_transaction_isolation = 'read committed';
     SET lock_timeout = '{PATIENCE:g}s';
     SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off';
     SELECT set_config(name, CASE source WHEN 'client' THEN coalesce(quote_ident(current_schema()), setting)
@@ -46,11 +51,22 @@ _SESSION = f"""
 """
 _READ = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
 # A snapshot for the whole transaction would be taken before the lock is won, and miss the writer before.
-_WRITE = f"""
-    BEGIN ISOLATION LEVEL READ COMMITTED;
-    SET LOCAL idle_in_transaction_session_timeout = '{_STALL:g}s';
-    SELECT pg_advisory_xact_lock({_LOCK})
-"""
+_BEGIN = f"BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = '{_STALL:g}s'"
+_FOLD = f"{_BEGIN}; SELECT pg_advisory_xact_lock({_FOLD_LOCK})"
+_WRITE = f"{_FOLD}; SELECT pg_advisory_xact_lock({_TURN_LOCK})"
+# An update goes on from the latest row, even if that was committed while the statement waited for its turn.
+_PUSH = text(f"""
+    WITH turn AS (
+        UPDATE state SET head = head + 1 FROM pg_advisory_xact_lock({_TURN_LOCK})
+        WHERE learner = :learner AND NOT EXISTS (SELECT FROM episodes WHERE id = :id)
+        RETURNING head, folded
+    )
+    INSERT INTO episodes (seq, id, agent, at, success, reader, learned, goal, ballot, body)
+    SELECT head, :id, :agent, :at, :success, :reader, :learned, :goal, :ballot, :body FROM turn
+    ON CONFLICT (id) DO NOTHING
+    RETURNING seq - (SELECT folded FROM turn)
+""").bindparams(bindparam("goal", type_=schema.episodes.c.goal.type))
+_PING = ";"  # finds a connection that was lost while idle, before there is any outcome to be unsure of
 _OURS = "FROM pg_namespace n WHERE quote_ident(n.nspname) = current_setting('search_path')"
 _RELATIONS = f"SELECT relname FROM pg_class WHERE relnamespace = (SELECT n.oid {_OURS})"
 _CAUSES: dict[type[BaseException], str] = {
@@ -79,6 +95,16 @@ class Postgres(Database):
 
     def writing(self) -> AbstractContextManager[Connection]:
         return self._connect(_WRITE)
+
+    def push(self, row: dict[str, Any], learner: int) -> int | None:
+        with self._connect(_PING) as connection:
+            return connection.execute(_PUSH, row | {"learner": learner}).scalar()
+
+    @contextmanager
+    def folding(self, *, wait: bool) -> Iterator[Connection | None]:
+        with self._connect(_FOLD if wait else _BEGIN) as connection:
+            is_ours = connection.exec_driver_sql(f"SELECT pg_try_advisory_xact_lock({_FOLD_LOCK})").scalar()
+            yield connection if is_ours else None
 
     def scrub(self) -> None:
         """Nothing is: a rewrite would stop every reader, and the log and backups are out of our reach."""
