@@ -9,6 +9,10 @@ from shed import play, teach
 
 import memco
 from memco import Opening, Step, ToolCall, memory
+from memco.local.claims import Failure, Votes
+from memco.local.pages import Page, PageId
+from memco.promotion.records import record_key
+from memco.support.blocking import without
 
 
 def used(team):
@@ -152,3 +156,12 @@ def test_an_export_with_a_bad_block_is_refused_whole(target, tmp_path):
     outcome = command("import", export, "--store", target)
     assert (outcome.status, "line 2" in outcome.err) == (1, True)
     assert "no store" in command("records", "--store", target).err
+
+
+def test_a_copy_of_a_page_follows_changing_blocks():
+    id, claims = PageId("", "text", "general"), [Failure("push"), Failure("pull")]
+    page, keys = Page((claim, Votes(3, 1, 3)) for claim in claims), [record_key(id, claim) for claim in claims]
+    for blocked, kept in [({keys[0]}, [0, 3]), ({keys[1]}, [3, 0]), (set(keys), [0, 0]), (set(), [3, 3])]:
+        rest = without(frozenset(blocked), id, page)
+        assert [rest[claim][:2] for claim in claims] == [(support, 1) for support in kept]
+    assert without(frozenset([*keys, "another page's"]), id, page) is without(frozenset(keys), id, page)
