@@ -7,7 +7,7 @@ from fastapi.testclient import TestClient
 from inspector.memories import KITCHENS, MARKUP, save
 from msgspec import to_builtins
 from msgspec.structs import replace
-from recording import OwnReader, advice_along, demonstration, refund
+from recording import OwnReader, advice_along, demonstration, lost, refund
 
 import memco
 from memco.inspector import create_router
@@ -103,6 +103,27 @@ def test_episodes_are_listed_latest_first_and_filtered(api, team):
     assert len(ids(outcome="unknown")) == 3
     assert ids(q="REFUND w7002") == ["desk-2"]
     assert ids(q="%") == ids(q="%_") == [MARKUP]
+
+
+def test_either_database_is_searched_and_read(target):
+    with memco.open(target) as team, connect(team) as client:
+        team.add_all([refund(0), lost(refund(1)), replace(refund(2), success=None, opening=memco.Opening("50%\0 off"))])
+        for query, ids in (
+            ("", "210"),
+            ("outcome=won", "0"),
+            ("outcome=unknown", "2"),
+            ("q=%25", "2"),
+            ("q=w7001", "1"),
+        ):
+            found = client.get(f"/api/episodes?agent=desk&{query}").json()["items"]
+            assert "".join(each["id"][-1] for each in found) == ids
+        assert client.get("/api/team").json()["agents"] == [["desk", 3]]
+        assert client.get("/api/episode?id=desk-2").json()["goal"] == "50%\0 off"
+        shown = client.get("/api/record", params={"key": team.records()[0].key}).json()["episodes"]
+        assert len(shown["items"]) == shown["total"] > 0
+        assert client.get("/api/graph?agent=desk&id=general/tools").json()["arrows"]
+        for call in ("graph?agent=desk&id=%00", "episode?id=%00", "records?agent=%00"):
+            assert client.get(f"/api/{call}").status_code == 422
 
 
 def test_a_long_episode_comes_in_pages_with_its_texts_cut_short(api, team):
