@@ -36,6 +36,8 @@ def calls(store):
     yield "global records", "records", None
     yield "an agent's records", "records?agent=kitchen", None
     yield "a record", f"record?{urlencode({'key': key})}", None
+    yield "its episodes", f"voters?{urlencode({'key': key})}", None
+    yield "a scan of all votes", f"voters?{urlencode({'key': key, 'start': 10**6})}", None
     yield "a search of episodes", "episodes?q=clean", None
     yield "an episode", f"episode?{urlencode({'id': episode})}", None
     yield "an agent's graphs", "graphs?agent=kitchen", None

@@ -27,6 +27,16 @@ class Explanation(Struct, frozen=True):
     contradicting: tuple[str, ...]
 
 
+class Verdict(NamedTuple):
+    """The part of an explanation that needs no episode."""
+
+    page: PageId
+    claim: Relation
+    record: Record
+    admitted: bool
+    reason: str
+
+
 class _Found(NamedTuple):
     id: PageId
     page: Page
@@ -45,11 +55,14 @@ def records(memory: Memory, owner: str, *, admitted: bool = True) -> list[Record
     return sorted(listed, key=lambda each: (each.kind, -each.bound, each.key))
 
 
-def explain(memory: Memory, key: str, agent: str | None) -> Explanation:
+def verdict(memory: Memory, key: str, agent: str | None) -> Verdict:
     with memory.cache.lock:
         id, page, _, claim = found = _find(memory, key, agent)
-        described = _record(memory, found, evidence(page, claim))
-        admitted, reason = _standing(memory, found)
+        return Verdict(id, claim, _record(memory, found, evidence(page, claim)), *_standing(memory, found))
+
+
+def explain(memory: Memory, key: str, agent: str | None) -> Explanation:
+    id, claim, described, admitted, reason = verdict(memory, key, agent)
     cast = {episode: evidence(Page(votes), claim) for episode, votes in memory.ledger.votes_on(id) if votes}
     return Explanation(
         record=described,

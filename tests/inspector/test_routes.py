@@ -7,14 +7,15 @@ from fastapi.testclient import TestClient
 from inspector.memories import KITCHENS, MARKUP, save
 from msgspec import to_builtins
 from msgspec.structs import replace
-from recording import OwnReader, advice_along, demonstration, lost, refund
+from recording import OwnReader, advice_along, demonstration, lost, refund, sql
 
 import memco
 from memco.inspector import create_router
 from memco.inspector.episodes import written
 from memco.inspector.local import create_app
+from memco.store import catalogue, codec
 
-READS = ["team", "records", "record", "episodes", "episode", "graphs", "graph"]
+READS = ["team", "records", "record", "voters", "episodes", "episode", "graphs", "graph"]
 POSTS = ["advice", "block", "unblock", "forget"]
 ROUTES = [*[("GET", name) for name in READS], *[("POST", name) for name in POSTS]]
 
@@ -84,13 +85,23 @@ def test_records_are_filtered_and_ordered(api, team):
     assert bounds == sorted(bounds, reverse=True)
 
 
-def test_a_record_comes_with_its_reason_and_the_episodes_on_each_side(api, team):
-    disputed = next(each for each in team.candidates() if each.against)
-    for record in (max(team.records(), key=lambda each: each.support), disputed):
-        why, shown = team.explain(record.key), api.get("record", key=record.key)
-        assert (shown["admitted"], shown["reason"]) == (why.admitted, why.reason)
+@pytest.mark.parametrize("agent", [None, "kitchen", "desk", "a", "binder", MARKUP])
+def test_a_records_reason_and_episodes_are_those_that_explain_gives(api, team, agent):
+    found = team.records(agent) if agent else team.records() + team.candidates()
+    sorts = {(each.kind, bool(each.against), "(" in each.text): each for each in sorted(found, key=lambda r: r.support)}
+    for key in (each.key for each in sorts.values()):
+        why, which = team.explain(key, agent), {"key": key} | ({"agent": agent} if agent else {})
+        shown = api.get("record", **which)
+        assert (shown["admitted"], shown["reason"], shown["agent"]) == (why.admitted, why.reason, agent)
         for side, ids in (("for", why.supporting), ("against", why.contradicting)):
-            assert sorted(each["id"] for each in every(api, "record", "episodes", key=record.key, side=side)) == [*ids]
+            assert sorted(each["id"] for each in every(api, "voters", side=side, **which)) == [*ids]
+
+
+def test_a_packed_page_gives_the_votes_that_it_holds(path):
+    for (blob,) in sql(path, "SELECT ballot FROM episodes WHERE seq > 55"):
+        for raw in codec.unpack_ballot(blob).values():
+            votes, packed = dict(codec.votes(raw)), catalogue._Packed(raw)
+            assert {claim: packed[claim] for claim in votes} == votes
 
 
 def test_episodes_are_listed_latest_first_and_filtered(api, team):
@@ -119,7 +130,7 @@ def test_either_database_is_searched_and_read(target):
             assert "".join(each["id"][-1] for each in found) == ids
         assert client.get("/api/team").json()["agents"] == [["desk", 3]]
         assert client.get("/api/episode?id=desk-2").json()["goal"] == "50%\0 off"
-        shown = client.get("/api/record", params={"key": team.records()[0].key}).json()["episodes"]
+        shown = client.get("/api/voters", params={"key": team.records()[0].key}).json()
         assert len(shown["items"]) == shown["total"] > 0
         assert client.get("/api/graph?agent=desk&id=general/tools").json()["arrows"]
         for call in ("graph?agent=desk&id=%00", "episode?id=%00", "records?agent=%00"):

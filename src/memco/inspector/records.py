@@ -2,14 +2,16 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import islice
 from typing import Any, Literal
 
 from msgspec import Struct, structs
 
-from memco.audit import Explanation
+from memco import audit
 from memco.errors import InputError
-from memco.inspector.listing import Listing, clipped, matches, page_of
+from memco.inspector.listing import PAGE, Listing, clipped, matches, page_of
 from memco.inspector.view import View
+from memco.promotion.admission import evidence
 from memco.promotion.records import Record
 from memco.store.catalogue import Summary
 
@@ -34,13 +36,12 @@ class Records(Struct, frozen=True):
 
 
 class Case(Struct, frozen=True):
-    """Why a record is in or out, and the episodes on one side."""
+    """Why a record is in or out."""
 
     record: Record
     agent: str | None
     admitted: bool
     reason: str
-    episodes: Listing[Summary]
 
 
 def listing(
@@ -53,12 +54,20 @@ def listing(
     return Records(Listing(rows, start, shown.total), Counter(each.kind for each in found))
 
 
-def case(view: View, key: str, agent: str | None, side: Side, start: int) -> Case:
-    why = view.kept(_explain, key, agent)
-    ids = page_of(why.supporting if side == "for" else why.contradicting, start)
-    episodes = Listing(view.catalogue.summaries(ids.items), start, ids.total)
+def case(view: View, key: str, agent: str | None) -> Case:
+    why = view.kept(_verdict, key, agent)
     record = structs.replace(why.record, text=clipped(why.record.text))
-    return Case(record, why.agent, why.admitted, why.reason, episodes)
+    return Case(record, why.page.owner or None, why.admitted, why.reason)
+
+
+def voters(view: View, key: str, agent: str | None, side: Side, start: int) -> Listing[Summary]:
+    """The latest first. Reading stops once the page is full, and the record's own count then stands for the total."""
+    why, field = view.kept(_verdict, key, agent), "support" if side == "for" else "against"
+    ballots = view.catalogue.ballots(why.page, why.claim)
+    wanted = start + PAGE + 1
+    ids = list(islice((id for id, votes in ballots if getattr(evidence(votes, why.claim), field)), wanted))
+    total = len(ids) if len(ids) < wanted else max(getattr(why.record, field), wanted)
+    return Listing(view.catalogue.summaries(ids[start : start + PAGE]), start, total)
 
 
 def _records(view: View, standing: Standing, agent: str | None) -> list[Record]:
@@ -74,10 +83,10 @@ def _blocked(view: View) -> list[Record]:
 
 def _local(view: View, key: str) -> Record:
     try:
-        return view.team.explain(key).record
+        return _verdict(view, key, None).record
     except InputError:
         return Record(key, key.partition("-")[0], _FORGOTTEN, 0, 0, 0.0, "local", blocked=True)
 
 
-def _explain(view: View, key: str, agent: str | None) -> Explanation:
-    return view.team.explain(key, agent)
+def _verdict(view: View, key: str, agent: str | None) -> audit.Verdict:
+    return audit.verdict(view.memory, key, agent)

@@ -83,8 +83,12 @@ def _add_reads(api: APIRouter, view: View) -> None:
         return reply(records.listing(view, standing, agent, kind, q.split(), order, start))
 
     @api.get("/record")
-    def explain(key: Name, agent: AnyAgent = None, side: records.Side = "for", start: Start = 0) -> Response:
-        return reply(records.case(view, key, agent, side, start))
+    def explain(key: Name, agent: AnyAgent = None) -> Response:
+        return reply(records.case(view, key, agent))
+
+    @api.get("/voters")
+    def voters(key: Name, agent: AnyAgent = None, side: records.Side = "for", start: Start = 0) -> Response:
+        return reply(records.voters(view, key, agent, side, start))
 
     @api.get("/episodes")
     def search(agent: AnyAgent = None, outcome: Outcome | None = None, q: Search = "", start: Start = 0) -> Response:

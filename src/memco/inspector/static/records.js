@@ -62,7 +62,7 @@ export async function recordPage(team, values) {
   const sides = [["for", "Episodes for", record.support], ["against", "Episodes against", record.against]];
   const [holder] = results("record", values, async (update) => [
     chips(sides, values.side ?? "for", (side) => update({ side })),
-    ...episodeTable((await get("record", values)).episodes, update),
+    ...episodeTable(await get("voters", values), update),
   ]);
   return [
     heading(worded(record.text), !team.frozen && (record.blocked ? unblocker(record) : blocker(record))),
