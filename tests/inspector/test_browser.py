@@ -4,6 +4,7 @@ import socket
 from urllib.parse import urlencode
 
 import pytest
+import serving
 from inspector.memories import MARKUP, save, served
 from playwright.sync_api import expect
 from recording import command, demonstration
@@ -157,6 +158,23 @@ def test_a_frozen_inspector_offers_no_change_and_tells_when_it_has_stopped(tab, 
         assert tab.locator(".heading button").count() == 0
     tab.get_by_role("link", name="Episodes").click()
     expect(tab.get_by_role("alert")).to_contain_text("does not answer")
+
+
+def test_a_server_lets_in_an_admin_until_the_token_is_revoked(tab, team):
+    with serving.served(team) as server:
+        tab.goto(f"{server.url}/ui")
+        for token, answer in (
+            (server.token("desk"), "does not open"),
+            (team.tokens.issue("me", admin=True), "Records"),
+        ):
+            tab.get_by_label("Token").fill(token)
+            press(tab, "Sign in")
+            expect(tab.locator("main")).to_contain_text(answer)
+        settle(tab)
+        team.tokens.revoke("me")
+        tab.locator("tbody a").first.click()
+        expect(tab.locator("h1")).to_have_text("Sign in")
+        assert "its own inspector" in command("ui", "--store", server.url).err
 
 
 def test_a_missing_store_and_a_port_in_use_are_refused(tmp_path):

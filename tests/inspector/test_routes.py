@@ -27,7 +27,7 @@ def original(tmp_path_factory):
 
 @pytest.fixture
 def path(original, tmp_path):
-    return shutil.copy(original, tmp_path)
+    return shutil.copy(original, tmp_path / "team.db")
 
 
 def connect(team):

@@ -7,6 +7,7 @@ import typer
 
 import memco
 from memco.cli.options import DEFAULT_STORE, Store
+from memco.errors import InputError
 
 
 def ui(
@@ -17,6 +18,8 @@ def ui(
     """See what a team has learned, and correct it, in a browser."""
     from memco.inspector.local import serve
 
+    if store.lower().startswith(("http://", "https://")):
+        raise InputError("A server has its own inspector. Open its /ui/ in a browser, and give an admin's token.")
     memco.open(store, frozen=True).close()  # a mistyped path must not create a store
     with memco.open(store, frozen=frozen) as team, suppress(KeyboardInterrupt):
         serve(team, port, lambda link: typer.echo(f"Open {link}\nThe link is the key to the store. Ctrl-C stops."))

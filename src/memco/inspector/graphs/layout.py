@@ -1,7 +1,9 @@
 """A graph of cards and arrows, cut to a size that can be read and set out in columns."""
 
-from collections import defaultdict, deque
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from heapq import heappop, heappush
+from itertools import islice
 from typing import NamedTuple, TypeVar
 
 from msgspec import Struct, structs
@@ -12,7 +14,7 @@ from memco.local.pages import Page
 Sought = TypeVar("Sought")
 
 _CARDS, _ARROWS, _LINES = 60, 240, 16  # more of any than this makes a picture that nobody can follow
-_LABEL = 120  # characters
+_LABEL = 200  # characters
 
 
 class Line(Struct, frozen=True):
@@ -33,10 +35,13 @@ class Card(Struct, frozen=True):
 
 
 class Arrow(Struct, frozen=True):
+    """It is `main` if the picture puts its target where it is because of it."""
+
     source: str
     target: str
     support: int
     label: str = ""
+    main: bool = False
 
 
 class Graph(NamedTuple):
@@ -58,16 +63,15 @@ class Picture(Struct, frozen=True):
 
 
 def lay_out(graph: Graph) -> Picture:
-    """A card's column is its distance from the first. The nearest cards and the best attested arrows are kept."""
+    """A tree of the best attested arrows decides the columns, and which cards are kept."""
     arrows = sorted(graph.arrows, key=lambda arrow: (-arrow.support, arrow.source, arrow.target, arrow.label))
-    depths = dict(list(_depths([card.id for card in graph.cards], arrows).items())[:_CARDS])
-    cards, columns = {card.id: card for card in graph.cards}, defaultdict(list)
-    for id, depth in depths.items():
-        columns[depth].append(_trimmed(cards[id]))
-    kept = [arrow for arrow in arrows if arrow.source in depths and arrow.target in depths][:_ARROWS]
-    kept = [structs.replace(arrow, label=clipped(arrow.label, _LABEL)) for arrow in kept]
-    left_out = len(cards) - len(depths), len(arrows) - len(kept)
-    return Picture(graph.title, graph.key, list(columns.values()), kept, *left_out)
+    ways = dict(islice(_tree([card.id for card in graph.cards], arrows), _CARDS))
+    main = [structs.replace(way, main=True) for way in ways.values() if way]
+    others = [each for each in arrows if each.source in ways and each.target in ways and ways[each.target] is not each]
+    kept = [structs.replace(arrow, label=clipped(arrow.label, _LABEL)) for arrow in (main + others)[:_ARROWS]]
+    cards = {card.id: card for card in graph.cards}
+    columns = [[_trimmed(cards[id]) for id in column] for column in _columns(ways)]
+    return Picture(graph.title, graph.key, columns, kept, len(cards) - len(ways), len(arrows) - len(kept))
 
 
 def supported(page: Page, kind: type[Sought]) -> list[Sought]:
@@ -78,19 +82,28 @@ def best_first(lines: Iterable[Line]) -> list[Line]:
     return sorted(lines, key=lambda line: (-line.support, line.text))
 
 
-def _depths(ids: Sequence[str], arrows: Sequence[Arrow]) -> dict[str, int]:
-    """In the order of a breadth-first walk, so that the arrows which it follows never cross."""
-    onward, depths = defaultdict(list), dict[str, int]()
-    for arrow in arrows:
-        onward[arrow.source].append(arrow.target)
+def _tree(ids: Sequence[str], arrows: Sequence[Arrow]) -> Iterator[tuple[str, Arrow | None]]:
+    """Each card with the arrow that reaches it. Of equally attested arrows, that nearest the start is taken."""
+    onward, reached = defaultdict(list), set[str]()
+    for number, arrow in enumerate(arrows):
+        onward[arrow.source].append(number)
     for root in ids:
-        queue = deque([(root, 0)])
+        queue = [(0, 0, -1, root)]
         while queue:
-            id, depth = queue.popleft()
-            if id not in depths:
-                depths[id] = depth
-                queue.extend((target, depth + 1) for target in onward[id])
-    return depths
+            _, depth, number, id = heappop(queue)
+            if id not in reached:
+                reached.add(id)
+                yield id, arrows[number] if depth else None
+                for each in onward[id]:
+                    heappush(queue, (-arrows[each].support, depth + 1, each, arrows[each].target))
+
+
+def _columns(ways: dict[str, Arrow | None]) -> Iterator[list[str]]:
+    """Cards follow the order of those that they come from, so the tree's arrows never cross."""
+    column = [id for id, way in ways.items() if way is None]
+    while column:
+        yield column
+        column = [id for source in column for id, way in ways.items() if way and way.source == source]
 
 
 def _trimmed(card: Card) -> Card:

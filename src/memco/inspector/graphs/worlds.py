@@ -19,7 +19,7 @@ from memco.reading.text.words import tokens
 Held = TypeVar("Held", bound=Relation)
 
 _CALLS = (
-    "Each card is a tool, with where its arguments come from and what mends its failures. An arrow leads to a call "
+    "Each card is a tool, with the likeliest source of each argument, and its repairs. An arrow leads to a call "
     "that came next in a won episode."
 )
 _FACTS = (
@@ -33,8 +33,10 @@ _PHRASES = (
 
 
 def tool_calls(page: Page) -> Graph:
-    about: list[Origin | Need | Remedy] = [*supported(page, Origin), *supported(page, Need), *supported(page, Remedy)]
-    lines = _lines(page, [(claim.tool, calls.describe(claim), claim) for claim in _upheld(page, about)])
+    origins = sorted(_upheld(page, supported(page, Origin)), key=lambda each: (page[each].support, repr(each)))
+    about: list[Origin | Need | Remedy] = [*{(each.tool, each.parameter): each for each in origins}.values()]
+    about += [*_upheld(page, supported(page, Need)), *_upheld(page, supported(page, Remedy))]
+    lines = _lines(page, [(claim.tool, calls.describe(claim), claim) for claim in about])
     arrows = [Arrow(each.after, each.tool, page[each].support) for each in supported(page, Succession)]
     tools = {*lines, *[each.tool for each in supported(page, Usage)]}
     tools.update(end for arrow in arrows for end in (arrow.source, arrow.target))

@@ -34,7 +34,7 @@ export async function graphPage(team, values) {
   return [
     heading(element("span", "", link("graphs", { agent: values.agent }, stored(values.agent)), " / ", graph.title)),
     note(graph.key, " Thick arrows have more episodes behind them, and dashed ones lead back or across. ",
-      "Point at a card to pick out its own."),
+      "Point at a card to see all of its own."),
     (graph.cards_left_out || graph.arrows_left_out) && note(`To keep it readable, the picture leaves out ${leftOut}.`),
     element("article", "scroll", picture(graph)),
     graph.arrows.length && element("details", "", element("summary", "", "The arrows as a table"), element("article", "",

@@ -1,7 +1,9 @@
 // Cards in columns, which the browser sets out, and arrows that are drawn between wherever they land.
-import { figure, make, stored } from "./parts.js";
+import { counted, figure, make, stored } from "./parts.js";
 
 const FAN = 6; // more cards than this around the first are shared between its two sides
+const ROOMY = 1200; // characters of lines in all, past which cards are folded so that the whole can be seen
+const TANGLE = 3; // arrows for each card, past which the lesser ones wait until a card is pointed at
 const HEAD = 7; // pixels: the length of an arrow's head
 const BULGE = 44; // pixels that an arrow swings out, between cards of one column
 const LABEL_AT = 0.62; // of the way along, so that the labels of two opposite arrows lie apart
@@ -13,11 +15,13 @@ function shape(name, attributes, ...children) {
   return made;
 }
 
-function cardOf({ title, lines, more }) {
+function cardOf({ title, lines, more }, isFolded) {
   const line = ({ text, support, chances }) => element("span", "line", stored(text), " ",
     element("small", "", chances ? `${figure(support)}/${figure(chances)}` : figure(support)));
+  const listed = element("div", "lines", ...lines.map(line), more && element("small", "", `and ${more} more`));
+  const folded = () => element("details", "", element("summary", "", counted(lines.length + more, "line")), listed);
   return make("div", { className: "card", tabIndex: 0 }, element("h4", "", stored(title)),
-    lines.length && element("div", "lines", ...lines.map(line), more && element("small", "", `and ${more} more`)));
+    lines.length && (isFolded ? folded() : listed));
 }
 
 function sides(columns) {
@@ -28,7 +32,9 @@ function sides(columns) {
 }
 
 export function picture({ columns, arrows }) {
-  const cards = new Map(columns.flat().map((card) => [card.id, cardOf(card)]));
+  const isFolded = columns.flat().flatMap((card) => card.lines).map((line) => line.text).join("").length > ROOMY;
+  const cards = new Map(columns.flat().map((card) => [card.id, cardOf(card, isFolded)]));
+  const isTangled = arrows.length > TANGLE * cards.size;
   const depth = new Map(columns.flatMap((column, at) => column.map((card) => [card.id, at])));
   const [lines, labels] = [shape("svg", { "aria-hidden": true }), shape("svg", { "aria-hidden": true })];
   const board = element("div", `board ${arrows.some((arrow) => arrow.label) ? "labelled" : ""}`, lines,
@@ -37,10 +43,10 @@ export function picture({ columns, arrows }) {
   let picked = null;
 
   function draw() {
-    const drawn = arrows.map((arrow) => {
-      const isOnward = depth.get(arrow.target) > depth.get(arrow.source);
-      const isPicked = picked === arrow.source || picked === arrow.target;
-      const style = isPicked ? "picked" : picked !== null ? "faded" : isOnward ? "onward" : "back";
+    const isPicked = (arrow) => picked === arrow.source || picked === arrow.target;
+    const drawn = arrows.filter((arrow) => arrow.main || !isTangled || isPicked(arrow)).map((arrow) => {
+      const isOnward = depth.get(arrow.target) === depth.get(arrow.source) + 1;
+      const style = isPicked(arrow) ? "picked" : picked !== null ? "faded" : isOnward ? "onward" : "back";
       const hasLabel = arrow.label && (picked === null ? isOnward : picked === arrow.source);
       const points = course(cards.get(arrow.source), cards.get(arrow.target), isOnward);
       return [arrowOf(points, style, 1 + 2 * arrow.support / most), hasLabel && labelOf(points, arrow.label)];
@@ -53,7 +59,8 @@ export function picture({ columns, arrows }) {
     card.onpointerenter = card.onfocus = () => { picked = id; draw(); };
     card.onpointerleave = card.onblur = () => { picked = null; draw(); };
   }
-  new ResizeObserver(draw).observe(board);
+  const observer = new ResizeObserver(draw);
+  for (const each of [board, ...cards.values()]) observer.observe(each);
   return board;
 }
 
