@@ -19,6 +19,7 @@ from serving import served
 
 import memco
 from memco import checks
+from memco.memory import LEARNER
 
 LIMIT = 100_000
 FINISHED = {"id": "one", "opening": {"goal": "ring the bell"}, "success": True}
@@ -77,6 +78,7 @@ def test_finishing_twice_stores_once(server):
         (b"", "cannot be read"),
         (b'{"id": "\xff"}', "cannot be read"),
         (json.dumps(FINISHED | {"sucess": True}).encode(), "unknown field `sucess`"),
+        (json.dumps(FINISHED | {"reader": "tool"}).encode(), "no such reader"),
         (json.dumps(FINISHED | {"id": " "}).encode(), "blank"),
         (b'{"events": [{"type": "step", "action": {"arguments": {"a": ' + b"[" * 50_000, "cannot be read"),
         (
@@ -84,7 +86,7 @@ def test_finishing_twice_stores_once(server):
             "10,000",
         ),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_bad_input_is_refused_with_its_cause(server, content, cause):
     with server.http("a") as session:
@@ -160,6 +162,7 @@ def schema(server):
 @pytest.mark.parametrize("agent", ["kitchen", None])
 def test_schemathesis_finds_no_fault(server, schema, agent):
     headers, calls = {"Authorization": f"Bearer {server.token(agent)}"}, []
+    fitting = {"learner": LEARNER, "agent": "kitchen", "reader": "text"}
     wanted = [not_a_server_error, status_code_conformance, response_schema_conformance]
     with requests.Session() as session:
         session.trust_env = False
@@ -168,6 +171,8 @@ def test_schemathesis_finds_no_fault(server, schema, agent):
             @settings(max_examples=8)
             @given(st.one_of([operation.as_strategy(generation_mode=mode) for mode in schemathesis.GenerationMode]))
             def run(case):
+                if isinstance(case.body, dict):  # or few would get past the first checks
+                    case.body |= {name: right for name, right in fitting.items() if name in case.body}
                 calls.append(case.call_and_validate(server.url, session, headers, checks=wanted).status_code)
 
             run()

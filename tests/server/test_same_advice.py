@@ -1,5 +1,7 @@
 """A client is told less than the file holds, and advises the same."""
 
+import random
+
 import pytest
 from bindery import UNSEEN, Bindery, taught
 from bindery import play as play_bindery
@@ -7,9 +9,12 @@ from desks import JOBS, jobs
 from desks import play as play_job
 from desks import teach as teach_jobs
 from recording import AGENTS, OwnReader, advice_along, demonstration, fill, mixed, replay
+from shed import KINDS
 from test_worlds import NEW_SITE, WORLDS, play
 
 import memco
+
+BELLS = ["gong", "chime", "brass triangle"]
 
 
 def gist(advice):
@@ -46,6 +51,27 @@ def test_a_client_keeps_level_as_episodes_arrive(server, agent):
             fill(server.team, episodes[start : start + 6])
             for probe in episodes[start::11]:
                 assert advice_along(client.agent(name), probe) == advice_along(server.team.agent(name), probe)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_client_keeps_level_as_words_turn_up_and_become_common(server, seed):
+    def order(team, agent, bell, number):
+        kind = KINDS[number]
+        episode = team.agent(agent).episode(f"order a {kind} by {'post' if number else bell}", f"Stock: {kind} 1.")
+        advice = [episode.advise().text.partition("\n")[0]]  # the plan, as the search may differ
+        episode.step(f"buy {kind} 1", f"Bought. Here: {bell}.", actions=[f"ring {bell}", "leave"])
+        advice.append(gist(episode.advise()))
+        episode.step(f"ring {bell}", "Bong.")
+        return episode, advice
+
+    rng = random.Random(seed)
+    jobs = [(rng.choice("aabc"), rng.choice(BELLS), rng.randrange(4)) for _ in range(12)]
+    with server.open("a") as writer, server.open("onlooker") as onlooker:
+        for agent, *job in jobs:
+            for client, name in [(writer, "a"), (onlooker, "onlooker")]:
+                pairs = zip(order(client, name, *job)[1], order(server.team, name, *job)[1], strict=True)
+                assert [remote for remote, local in pairs if remote != local and "<thing>" not in repr(local)] == []
+            order(server.team, agent, *job)[0].finish(True)
 
 
 def test_precedents_are_followed_alike(server):

@@ -35,7 +35,12 @@ _FIRST_PAUSE, _LONGEST_PAUSE = 0.05, 1.0  # seconds between tries
 _CONNECTIONS = 16  # kept open; more threads than this open their own
 _COMPRESSED_FROM = 16 << 10  # bytes; less is sent sooner than it is compressed
 _TOKEN = re.compile(r"[!-~]{1,500}")
-_PASSING = {HTTPStatus.BAD_GATEWAY, HTTPStatus.SERVICE_UNAVAILABLE, HTTPStatus.GATEWAY_TIMEOUT}
+_PASSING = {
+    HTTPStatus.TOO_MANY_REQUESTS,
+    HTTPStatus.BAD_GATEWAY,
+    HTTPStatus.SERVICE_UNAVAILABLE,
+    HTTPStatus.GATEWAY_TIMEOUT,
+}
 _ERRORS: dict[int, type[MemcoError]] = {
     HTTPStatus.BAD_REQUEST: InputError,
     HTTPStatus.UNAUTHORIZED: AccessError,

@@ -14,6 +14,7 @@ from memco import checks
 from memco.agent import Episode
 from memco.episodes import Event, News, Opening
 from memco.errors import InputError
+from memco.reading.forms import Reader
 from memco.server.callers import decode
 from memco.support.advice import Advice
 from memco.team import Team
@@ -97,12 +98,16 @@ class Adviser:
                 self._size -= self._followed.popitem(last=False)[1].size
 
 
-def begin(team: Team, agent: str, reader: str | None, opening: Opening, id: str, at: datetime | None = None) -> Episode:
+def named_reader(team: Team, name: str | None) -> Reader | None:
     readers = team._memory.readers
-    if reader is not None and reader not in readers:
+    if name is not None and name not in readers:
         raise InputError(f"The server has no such reader. It has: {', '.join(readers)}.")
+    return None if name is None else readers[name]
+
+
+def begin(team: Team, agent: str, reader: str | None, opening: Opening, id: str, at: datetime | None = None) -> Episode:
     goal, observation, actions, tools = structs.astuple(opening)
-    handle = team.agent(agent, reader=None if reader is None else readers[reader])
+    handle = team.agent(agent, reader=named_reader(team, reader))
     return handle.episode(goal, observation, actions=actions, tools=tools, id=id, at=at)
 
 

@@ -21,6 +21,7 @@ from memco.server.indexes import Guarded
 from memco.server.secrecy import NONE, Secrets
 
 _ONCE = Votes(1, 0, 1)
+_MASK = "\uffff"  # it sorts after words, so of two workflows that tie, the client takes one that it can name
 
 
 @dataclass
@@ -83,7 +84,7 @@ class Audience:
             told.withheld.update(map(word_class, words(" ".join(unknown))))
             if isinstance(claim, Route):  # without it, the other routes would vote differently
                 for word in unknown:
-                    told.masks.setdefault(word, f"{HIDDEN} {len(told.masks)}")
+                    told.masks.setdefault(word, f"{_MASK}{len(told.masks)}")
                 told.votes[replace(claim, steps=told.masked(claim.steps))] = page[claim]
                 told.unlocked = told.unlocked or self._is_fresh(found)
             elif isinstance(claim, Rule) and claim.category == MARKER:  # goals are read otherwise if there is none

@@ -7,6 +7,7 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from memco import checks
 from memco.client.memory import other_learner
 from memco.client.wire import Changed, Sync, Update, Votes
+from memco.errors import InputError
 from memco.memory import LEARNER
 from memco.server import ballots, queries, syncing
 from memco.server.callers import body, reach, token
@@ -27,6 +28,8 @@ def sync(request: Request) -> Response:
     checks.text(sent.goal, "goal")
     for name in (sent.reader, *[page.topic for page in sent.pages]):
         checks.name(name, "A page's reader or topic")
+    if len({(page.shared, page.topic) for page in sent.pages}) < len(sent.pages):
+        raise InputError("A page is asked for twice.")
     return reply(syncing.sync(service(request).memory, sent, is_admin=token(request).is_admin))
 
 

@@ -13,7 +13,7 @@ from memco.episodes import Event, Opening, Receipt, StoredEpisode
 from memco.errors import ConflictError
 from memco.memory import LEARNER
 from memco.server import ballots, queries
-from memco.server.advising import EpisodeSoFar, Unread
+from memco.server.advising import EpisodeSoFar, Unread, named_reader
 from memco.server.callers import acting, body, reach, token
 from memco.server.description import described
 from memco.server.replies import reply
@@ -93,6 +93,7 @@ async def forget(request: Request, episode: str | None = None, agent: str | None
 
 def _finished(request: Request) -> StoredEpisode:
     sent = body(request, FinishedEpisode)
+    named_reader(service(request).team, sent.reader)  # under a mistyped name it would never be learned
     known: dict[str, Any] = {"agent": acting(request, sent.agent), "at": sent.at or datetime.now(UTC)}
     return StoredEpisode(**structs.asdict(sent) | known)
 
