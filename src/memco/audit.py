@@ -8,6 +8,8 @@ from msgspec import Struct, structs
 from memco.errors import InputError
 from memco.local.claims import Relation, Votes, Workflow
 from memco.local.pages import GENERAL, GLOBAL, Page, PageId, is_shared
+from memco.local.recency import Change
+from memco.local.workflows import Workflows
 from memco.memory import Memory
 from memco.promotion.abstraction import anonymous, names_a_thing
 from memco.promotion.admission import evidence, objection
@@ -50,7 +52,12 @@ def records(memory: Memory, owner: str, *, admitted: bool = True) -> list[Record
     with memory.cache.lock:
         for found in _claims(memory, owner):
             votes = evidence(found.page, found.claim)
-            if owner != GLOBAL or (_objection(memory, found.id, found.claim, votes) is None) == admitted:
+            is_held = (
+                _objection(memory, found.id, found.claim, votes) is None
+                if owner == GLOBAL
+                else not _change(found.page, found.claim)
+            )
+            if is_held == admitted:
                 listed.append(_record(memory, found, votes))
     return sorted(listed, key=lambda each: (each.kind, -each.bound, each.key))
 
@@ -116,11 +123,17 @@ def _standing(memory: Memory, found: _Found) -> tuple[bool, str]:
     if not is_shared(id.topic) or names_a_thing(claim):
         return False, "it names things in one scene, so it never leaves its agent"
     claim = Workflow(claim.shape, anonymous(claim.steps)) if isinstance(claim, Workflow) else claim
-    votes = evidence(memory.cache.load([id])[0], claim)
+    votes = evidence(page := memory.cache.load([id])[0], claim)
     why_not = _objection(memory, id, claim, votes)
     reason = (
         why_not
         or f"its {'bound' if settings.admission == 'wilson' else 'support rate'} is at least {settings.min_bound:g}"
     )
     reason = reason if claim == found.claim else f"without its names it is {record_key(id, claim)}, and {reason}"
-    return why_not is None, f"{reason}, with {votes.support} for and {votes.against} against among all agents"
+    reason = f"{reason}, with {votes.support} for and {votes.against} against among all agents"
+    change = _change(page, claim) or _change(found.page, found.claim)
+    return why_not is None, f"it is stale: {change}. So only those episodes count, and {reason}" if change else reason
+
+
+def _change(page: Page, claim: Relation) -> Change | None:
+    return page.view(Workflows).change(claim) if isinstance(claim, Workflow) else None

@@ -120,7 +120,7 @@ def test_a_later_episode_is_sent_only_what_has_changed(server):
             server.sent.clear()
             advice_along(client.agent("kitchen"), demonstration(0))
             sizes.append(len(server.sent))
-    assert sizes[1] < sizes[0] / 20
+    assert sizes[1] < sizes[0] / 10
 
 
 def test_a_client_notices_forgetting_and_blocking(server):

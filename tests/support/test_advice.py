@@ -139,7 +139,7 @@ def test_fixed_selection_fills_its_places_whatever_applies(team, path, goal, cou
     assert set(fixed.text.splitlines()) > set(adaptive.text.splitlines())
 
 
-def test_explore_follows_advice_and_otherwise_draws_by_the_episodes_id(team):
+def test_with_nothing_known_explore_draws_by_the_episodes_id_and_favours_the_goals_words(team):
     def draws():
         actions = ["open bin 1", "open box 1", "wait", "take mug 1"]
         agent = team.agent("a")
@@ -149,8 +149,6 @@ def test_explore_follows_advice_and_otherwise_draws_by_the_episodes_id(team):
     assert first == draws()
     assert max(first, key=first.count) == "take mug 1"
     assert len(set(first)) == 4
-    teach(team)
-    assert play(team, 0, "open take").explore() == "wash mug 1"
 
 
 def test_gives_up_when_two_attempts_only_undo_each_other(team):

@@ -86,7 +86,7 @@ def test_one_win_serves_its_own_agent_and_two_pass_the_gate(team):
     assert not team.records() and not won(team.agent("newcomer"), Bindery(0, "bind"))
     demonstrate(team.agent("other"), Bindery(1, "bind"))
     assert [(each.text, each.support) for each in team.records()] == [
-        ("For a goal seen before: lift <A>; tie <A> with …; lay <A> upon …", 2)
+        ("For goals of some wordings: lift <A>; tie <A> with …; lay <A> upon …", 2)
     ]
     assert won(team.agent("newcomer"), Bindery(0, "bind"))
 

@@ -11,6 +11,7 @@ _HEADINGS = {
     "precondition": "What a step needs and does",
     "failure": "What fails",
     "repair": "What to do after a failure",
+    "outline": "Steps that serve several wordings",
     "actionable": "What is worth trying",
 }
 _INTRODUCTION = """\

@@ -26,6 +26,7 @@ class Kind(StrEnum):
     PRECONDITION = "precondition"
     FAILURE = "failure"
     REPAIR = "repair"
+    OUTLINE = "outline"
     ACTIONABLE = "actionable"
     CASE = "case"
     REFLECTION = "reflection"

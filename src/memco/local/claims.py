@@ -56,6 +56,64 @@ class Workflow(Relation, frozen=True):
     steps: Steps
 
 
+class Outline(Relation, frozen=True, order=True):
+    """These steps reach some goal, whatever its wording."""
+
+    record_kind = "outline"
+    steps: Steps
+
+
+class Suggests(Relation, frozen=True):
+    """A goal with this word, by its code, was won by this outline, by its digest."""
+
+    word: int
+    outline: str
+
+
+class Heard(Relation, frozen=True):
+    """A won goal had a word of this class, apart from those that name its things."""
+
+    word: int
+
+
+class Denotes(Relation, frozen=True):
+    """A goal with this word was won with a kind of thing in this slot of an action."""
+
+    word: int
+    template: str
+    slot: int
+    kind: str
+
+
+class Casting(Relation, frozen=True):
+    """A kind of thing had this role in an outline."""
+
+    outline: str
+    role: int
+    kind: str
+
+
+class Dated(Relation, frozen=True):
+    """One episode's route, and its agent's digest. Stamps sort as the episodes' times do."""
+
+    stamp: str
+    agent: str
+    shape: str
+    steps: Steps
+    won: bool
+
+    @property
+    def route(self) -> Route:
+        return Route(self.shape, self.steps, self.won)
+
+
+class Winner(Relation, frozen=True):
+    """This agent, by its digest, won a goal of this shape."""
+
+    shape: str
+    agent: str
+
+
 class Asked(Relation, frozen=True):
     """A digest of one goal that had this shape."""
 

@@ -2,17 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from datetime import UTC
 from itertools import chain
 
 from memco.digests import digest
 from memco.episodes import StoredEpisode, ToolCall
 from memco.local import conditions, findings, routes
 from memco.local.calls import induction as calls
-from memco.local.claims import Asked, Case, Claim, Duration, Route, Votes
+from memco.local.claims import Asked, Case, Claim, Dated, Duration, Route, Votes, Winner
 from memco.local.conditions import Vote
+from memco.local.meanings import meanings
 from memco.local.mechanics import mechanics
 from memco.local.outcomes import judge
-from memco.local.pages import GENERAL, goal_topic, scene_topic, task_topic
+from memco.local.pages import GENERAL, MEANINGS, goal_topic, scene_topic, task_topic
 from memco.local.patterns import SIGHTING
 from memco.local.precedents.claims import Wording, topic
 from memco.local.precedents.distillation import distil
@@ -71,13 +73,19 @@ def _outcome(episode: StoredEpisode, trail: Trail, goal: Atom, hints: Iterable[C
     acts = routes.essentials(trail, goal.args)
     won, length = bool(episode.success), len(episode.steps)
     route = Route(goal.template, routes.abstract(acts, trail, goal.args), won, 0 if won else length)
-    claims = [route, Duration(goal.template, length), *hints]
+    agent, at = digest([episode.agent, goal.template], 4), episode.at.astimezone(UTC).isoformat(timespec="microseconds")
+    dated = Dated(f"{at} {digest(episode.id, 4)}", agent, goal.template, route.steps, won)
+    claims = [route, dated, *[Winner(goal.template, agent)] * won, Duration(goal.template, length), *hints]
     # Any word of such a goal may also be a value in a call or a result, so its wording never counts as common.
     if not any(isinstance(step.action, ToolCall) for step in episode.steps):
         claims.append(Asked(goal.template, digest([sorted(role.traits) for role in goal.args])))
     done = tuple(act.text for act in acts if act.template != SIGHTING)
     cases = [Case(episode.goal, done)] if episode.success and done else []
-    return {goal_topic(goal.template): _counted(claims), task_topic(trail.scene, episode.goal): _counted(cases)}
+    return {
+        goal_topic(goal.template): _counted(claims),
+        task_topic(trail.scene, episode.goal): _counted(cases),
+        MEANINGS: _voted(meanings(trail, episode.goal, acts, won=won)),
+    }
 
 
 def _counted(claims: Iterable[Claim]) -> dict[Claim, Votes]:

@@ -10,6 +10,8 @@ GLOBAL = ""
 """The owner of global pages. No agent has this name."""
 GENERAL = "general"
 """The topic of all that holds whatever the goal and the scene."""
+MEANINGS = "meanings"
+"""The topic of what the words of goals go with."""
 
 
 class PageId(NamedTuple):
@@ -35,7 +37,11 @@ def task_topic(scene: str, goal: str) -> str:
 
 
 def is_shared(topic: str) -> bool:
-    return topic == GENERAL or topic.startswith("goal ")
+    return topic in (GENERAL, MEANINGS) or is_about_a_goal(topic)
+
+
+def is_about_a_goal(topic: str) -> bool:
+    return topic.startswith("goal ")
 
 
 class View(Protocol):

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import accumulate, combinations
 from typing import NamedTuple
 
-from memco.local.claims import Claim, Duration, Route, Votes, Workflow
+from memco.local.claims import Claim, Dated, Duration, Route, Votes, Winner, Workflow
 from memco.local.patterns import Progress, Slot, Steps, common
+from memco.local.recency import Change, Window, count_roles
 
 _LEADERS = 8  # the commonest winning routes, from which workflows are drawn
 _HABIT = 0.8  # a step in this share of a workflow's wins belongs to it; the few wins without it were luck
@@ -33,16 +34,17 @@ class _Tally:
     """Episodes that were lost on a step before the last, by length. They cast no vote, but may lower confidence."""
     extras: Counter[_Ingredient] = field(default_factory=Counter)
     """How many of the wins had each step that the workflow lacks."""
+    has_sufficed: bool = False
+    """Whether some win did nothing more with the roles."""
 
     def count(self, steps: Steps, route: Route, episodes: int) -> None:
-        """A route supports the steps if it won by them, and contradicts them if it went through without winning."""
-        if (end := _completion(steps, route.steps)) is None:
+        if (supports := _verdict(steps, route)) is None:
             if not route.won and _ends_on_a_step(steps, route.steps):
                 self.cut_short[route.lost_after] += episodes
-            return
-        if route.won and not any(step.roles for step in route.steps[end:]):
+        elif supports:
             self.support += episodes
-            self.extras.update(dict.fromkeys(_ingredients(route.steps) - _ingredients(steps), episodes))
+            self.extras.update(dict.fromkeys(extras := _ingredients(route.steps) - _ingredients(steps), episodes))
+            self.has_sufficed |= not any(step.has_roles for step in extras)
         else:
             self.against += episodes
 
@@ -54,15 +56,23 @@ class _Tally:
     @property
     def stands_alone(self) -> bool:
         """Whether it has won often enough without each of the steps that it leaves out."""
-        return self.support > 0 and not any(self._needs(step, wins) for step, wins in self.extras.items())
+        needs = any(self._needs(step, wins) for step, wins in self.extras.items())
+        return self.support > 0 and not needs and not self._is_a_blend
+
+    @property
+    def _is_a_blend(self) -> bool:
+        """Whether it is only what several settled ways have in common. Chance steps would not all recur."""
+        return not self.has_sufficed and all(
+            wins >= _HABIT_WINS for step, wins in self.extras.items() if step.has_roles
+        )
 
     def _needs(self, step: _Ingredient, wins: int) -> bool:
         lucky = step.has_roles and self.support - wins <= min(_LUCKY_WINS, wins - 1)
         return wins >= _HABIT_WINS and (lucky or wins >= _HABIT * self.support)
 
 
-class Workflows:
-    """A view of one goal shape's page."""
+class _Era:
+    """The workflows of some routes."""
 
     def __init__(self) -> None:
         self._routes: dict[Route, int] = {}
@@ -105,6 +115,67 @@ class Workflows:
 
     def _prominence(self, route: Route) -> tuple[int, int, Steps]:
         return -self._routes[route], len(route.steps), route.steps
+
+
+class Workflows:
+    """A view of one goal shape's page. Once a workflow has stopped winning, only the episodes since then count."""
+
+    def __init__(self) -> None:
+        self._all, self._window = _Era(), Window()
+        self._standing: tuple[_Era, dict[Workflow, Change]] | None = None
+        self.briefest: list[Route] = []
+        """The shortest routes that have won, however seldom."""
+
+    def count(self, claim: Claim, votes: Votes) -> None:
+        self._all.count(claim, votes)
+        self._standing = None
+        match claim:
+            case Dated():
+                self._window.add(claim)
+            case Winner():
+                self._window.wins[claim.agent] += votes.support
+            case Route() if claim.won and claim.steps:
+                routes = {*self.briefest, claim}
+                self.briefest = sorted(routes, key=lambda each: (len(each.steps), each.steps))[:_LEADERS]
+
+    def votes(self, workflow: Workflow) -> Votes:
+        """A win by the way that has replaced a workflow counts against it."""
+        era, stale = self._stand()
+        if (change := stale.get(workflow)) and not change.is_contradicted:
+            return Votes(0, wins := sum(each.won for each in change.since), wins)
+        return era.votes(workflow)
+
+    def current(self) -> dict[Workflow, Votes]:
+        era, stale = self._stand()
+        return era.current() | {workflow: self.votes(workflow) for workflow in stale} if stale else era.current()
+
+    @property
+    def has_changed(self) -> bool:
+        return bool(self._stand()[1])
+
+    def change(self, workflow: Workflow) -> Change | None:
+        return self._stand()[1].get(workflow)
+
+    def _stand(self) -> tuple[_Era, dict[Workflow, Change]]:
+        if self._standing is None:
+            changes = {
+                each: self._window.change(votes, count_roles(each.steps), partial(_verdict, each.steps))
+                for each, votes in self._all.current().items()
+            }
+            stale = {each: change for each, change in changes.items() if change}
+            era = _Era() if stale else self._all
+            for episode in min((change.since for change in stale.values()), key=len, default=()):
+                era.count(episode.route, Votes(1))
+            self._standing = era, stale
+        return self._standing
+
+
+@lru_cache(maxsize=1 << 14)
+def _verdict(steps: Steps, route: Route) -> bool | None:
+    """A route supports the steps if it won by them, and contradicts them if it went through without winning."""
+    if (end := _completion(steps, route.steps)) is None:
+        return None
+    return route.won and not any(step.roles for step in route.steps[end:])
 
 
 def _is_padded(workflow: Workflow, others: dict[Workflow, Votes]) -> bool:

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from memco.local.calls.claims import Habit
-from memco.local.claims import Claim, Condition, Effect, Route
+from memco.local.claims import Claim, Condition, Dated, Effect, Route
 from memco.local.induction import Topics
 from memco.local.pages import GLOBAL, Ballot, PageId, is_shared
 from memco.local.patterns import ANY, Pattern, Slot, Steps
@@ -34,4 +34,4 @@ def anonymous(steps: Steps) -> Steps:
 
 def _abstract(claim: Claim) -> Claim:
     """Induction writes every other claim of a shared topic in kinds and roles to begin with."""
-    return replace(claim, steps=anonymous(claim.steps)) if isinstance(claim, Route) else claim
+    return replace(claim, steps=anonymous(claim.steps)) if isinstance(claim, (Route, Dated)) else claim

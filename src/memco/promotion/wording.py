@@ -10,6 +10,7 @@ from memco.local.claims import (
     Effect,
     Failure,
     Find,
+    Outline,
     Precondition,
     Reflection,
     Relation,
@@ -17,8 +18,7 @@ from memco.local.claims import (
     Spot,
     Workflow,
 )
-from memco.local.patterns import ANY, Pattern, Slot, arity, spell
-from memco.local.precedents.claims import Outline
+from memco.local.patterns import ANY, Pattern, Slot, Steps, arity, spell
 from memco.promotion import calls
 from memco.reading.forms import UNBOUND, plain
 
@@ -36,10 +36,9 @@ def describe(claim: Relation, hidden: frozenset[str], *, hide_goal: bool) -> str
     match claim:
         case Workflow():
             goal = "a goal seen before" if hide_goal else f'"{with_roles(claim.shape)}"'
-            several = {(slot.role, slot.kind) for step in claim.steps for slot in step.slots if slot.nth}
-            return f"For {goal}: {'; '.join(_step(step, hidden, several) for step in claim.steps)}"
+            return f"For {goal}: {_steps(claim.steps, hidden)}"
         case Outline():
-            return f"For a goal seen before: {'; '.join(map(_step, claim.steps))}"
+            return f"For goals of some wordings: {_steps(claim.steps, hidden)}"
         case Precondition():
             action = with_roles(claim.template, arity(claim.template) - 1, kind(claim.kind))
             return f"{action} needs {_step(claim.step, hidden)} first"
@@ -69,6 +68,11 @@ def _role(role: int, mark: str = "") -> str:
 
 def with_roles(template: str, slot: int = -1, kind: str = "") -> str:
     return template.format(*[kind if kind and at == slot else _role(at) for at in range(arity(template))])
+
+
+def _steps(steps: Steps, hidden: Container[str]) -> str:
+    several = {(slot.role, slot.kind) for step in steps for slot in step.slots if slot.nth}
+    return "; ".join(_step(step, hidden, several) for step in steps)
 
 
 def _step(step: Pattern, hidden: Container[str] = (), several: Container[tuple[int, str]] = ()) -> str:

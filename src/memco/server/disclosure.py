@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from memco.client.wire import Sync
 from memco.client.words import word_class, words
-from memco.local.claims import Asked, Claim, Route, Votes, Witness
+from memco.local.claims import Asked, Claim, Dated, Route, Votes, Witness
+from memco.local.meanings import features
 from memco.local.pages import Page
 from memco.local.patterns import Pattern, Steps
 from memco.promotion.records import COMMON_GOALS, is_common
@@ -49,6 +50,7 @@ class Audience:
     def __init__(self, request: Sync, own: Page, shared: Page, near: set[Codes], *, reads_text: bool) -> None:
         self._request, self._own, self._shared, self._reads_text = request, own, shared, reads_text
         self.near = near
+        self._goals = near | {(word,) for word in features(request.goal)}
         self._known: dict[str, bool] = {}
 
     def concerns(self, page: Page, *, names: bool) -> Iterator[Claim]:
@@ -56,7 +58,7 @@ class Audience:
         guarded = Guarded.of(page)
         yield from (claim for word in self._request.fresh for claim in guarded.by_word.get(word, ()))
         yield from (claim for shape in self._matches(guarded) for claim in guarded.by_shape[shape])
-        yield from (claim for goal in self.near for claim in guarded.by_goal.get(goal, ()))
+        yield from (claim for goal in self._goals for claim in guarded.by_goal.get(goal, ()))
         yield from guarded.with_names if names and self.near else ()
 
     def disclose(self, page: Page, claims: Iterable[Claim], *, is_general: bool) -> Disclosed:
@@ -82,7 +84,7 @@ class Audience:
         else:
             told.is_partial = True
             told.withheld.update(map(word_class, words(" ".join(unknown))))
-            if isinstance(claim, Route):  # without it, the other routes would vote differently
+            if isinstance(claim, Route | Dated):  # without it, the other routes would vote differently
                 for word in unknown:
                     told.masks.setdefault(word, f"{_MASK}{len(told.masks)}")
                 told.votes[replace(claim, steps=told.masked(claim.steps))] = page[claim]
@@ -108,7 +110,7 @@ class Audience:
         return bool(self._request.fresh) and not self._request.fresh.isdisjoint(words(" ".join(found.words)))
 
     def _is_near(self, found: Secrets) -> bool:
-        return self.near.issuperset(found.goals) and (bool(self.near) or not found.has_names)
+        return self._goals.issuperset(found.goals) and (bool(self.near) or not found.has_names)
 
     def _matches(self, guarded: Guarded) -> set[str]:
         return {match.template for match in guarded.shapes.match(self._goal)} if guarded.by_shape else set()

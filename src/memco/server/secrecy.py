@@ -7,6 +7,7 @@ from memco.local import claims
 from memco.local.calls import claims as calls
 from memco.local.claims import Claim
 from memco.local.conditions import SHOWN
+from memco.local.meanings import ANY_WORD
 from memco.local.patterns import Pattern
 from memco.local.precedents import claims as precedents
 from memco.reading.forms import PROSE, Rule, is_private
@@ -25,6 +26,8 @@ class Holds(Enum):
     """A goal's wording. It goes out once it is common, or if the client's goal has it."""
     GOAL_CODES = auto()
     """A whole goal as hashed words. It goes to a client whose goal is near it."""
+    GOAL_WORD = auto()
+    """One hashed word of a goal. It goes to a client whose goal has it."""
     NAME_CODES = auto()
     """Names as hashed words. They go to a client whose goal is near a precedent's."""
     IDENTITY = auto()
@@ -48,6 +51,13 @@ FIELDS: dict[type, dict[str, Holds]] = {
     claims.Route: _fields("won lost_after", shape=SHAPE, steps=PATTERNS),
     claims.Duration: _fields("steps", shape=SHAPE),
     claims.Workflow: _fields(shape=SHAPE, steps=PATTERNS),
+    claims.Dated: _fields("stamp agent won", shape=SHAPE, steps=PATTERNS),
+    claims.Winner: _fields("agent", shape=SHAPE),
+    claims.Outline: _fields(steps=PATTERNS),
+    claims.Heard: _fields("word"),
+    claims.Suggests: _fields("outline", word=Holds.GOAL_WORD),
+    claims.Denotes: _fields("template slot", word=Holds.GOAL_WORD, kind=WORD),
+    claims.Casting: _fields("outline role", kind=WORD),
     claims.Asked: _fields(shape=SHAPE, goal=Holds.IDENTITY),
     claims.Hint: _fields("sought looked_at found", shape=SHAPE),
     claims.Precondition: _fields("template", step=PATTERNS, kind=WORD),
@@ -88,7 +98,6 @@ FIELDS: dict[type, dict[str, Holds]] = {
     calls.Trouble: _fields("tool error"),
     calls.Symptomatic: _fields("tool reply"),
     calls.Remedy: _fields("tool error step parameter"),
-    precedents.Outline: _fields(steps=PATTERNS),
     precedents.Precedent: _fields(goal=Holds.GOAL_CODES, beats=CODES, outline=CODES, anchors=CODES, cues=CODES),
     precedents.Wording: _fields(goal=Holds.GOAL_CODES),
     precedents.Stock: _fields(name=CODES, place=CODES),
@@ -134,5 +143,6 @@ def secrets(claim: Claim) -> Secrets | None:
     words = frozenset([*held.get(WORD, ()), *[kind for each in patterns for kind in each.kinds]]) - _OURS
     if Holds.LOCAL in held or any(each.names for each in patterns) or any(map(is_private, words)):
         return None
-    shapes, goals = tuple(held.get(SHAPE, ())), tuple(held.get(Holds.GOAL_CODES, ()))
+    shapes = tuple(held.get(SHAPE, ()))
+    goals = (*held.get(Holds.GOAL_CODES, ()), *[(word,) for word in held.get(Holds.GOAL_WORD, ()) if word != ANY_WORD])
     return Secrets(words, shapes, goals, any(held.get(CODES, ())), Holds.IDENTITY in held)

@@ -8,7 +8,7 @@ import msgspec
 
 from memco.client.wire import Sync, Update, Wanted
 from memco.local.claims import Claim, Workflow
-from memco.local.pages import GENERAL, GLOBAL, Page, PageId
+from memco.local.pages import GENERAL, GLOBAL, MEANINGS, Page, PageId
 from memco.local.workflows import Workflows
 from memco.memory import TEXT, Memory
 from memco.promotion.records import record_key
@@ -75,7 +75,7 @@ class _Updates:
         changed: Iterable[Claim] = page.view(Changes).since(held.seq if held else -1, now.seq)
         if self._audience is None or id.owner != GLOBAL:
             return self._update(id, page, Disclosed({claim: page[claim] for claim in changed}), now, held is None)
-        if id.topic == GENERAL:
+        if id.topic in (GENERAL, MEANINGS):
             claims = dict.fromkeys(chain(changed, self._audience.concerns(page, names=not (held and held.has_names))))
             told = self._audience.disclose(page, claims, is_general=True)
             return self._update(id, page, told, now._replace(has_names=bool(self._audience.near)), held is None)

@@ -6,8 +6,9 @@ from itertools import islice
 from msgspec import json
 from sqlalchemy import Connection, bindparam, delete, select
 
-from memco.local.claims import Claim, Votes
-from memco.local.pages import PageId
+from memco.local.claims import Claim, Dated, Votes
+from memco.local.pages import PageId, is_about_a_goal
+from memco.local.recency import WINDOW
 from memco.store import codec
 from memco.store.schema import tallies
 
@@ -15,6 +16,9 @@ _BALLOTS = 2000  # summed at a time: PostgreSQL drops a writer that is long sile
 
 _ON_PAGE = [tallies.c[name] == bindparam(name) for name in PageId._fields]
 _PAGE = select(*tallies.c["claim", "support", "against", "times"]).where(*_ON_PAGE)
+_IS_DATED = tallies.c.claim.startswith(f'["{Dated.__name__}"')
+_LATEST = _PAGE.where(_IS_DATED).order_by(tallies.c.claim.desc()).limit(WINDOW).subquery()
+_GOAL_PAGE = _PAGE.where(~_IS_DATED).union_all(select(_LATEST))
 _PRUNE = delete(tallies).where(*_ON_PAGE, tallies.c.support == 0, tallies.c.against == 0)
 _SUM = """DO UPDATE SET
     support = tallies.support + excluded.support,
@@ -36,7 +40,8 @@ _ADD_JSON = f"""
 
 
 def of(connection: Connection, page: PageId) -> list[tuple[Claim, Votes]]:
-    rows = connection.execute(_PAGE, page._asdict()).all()
+    """Each episode leaves a dated claim, and only the latest are wanted."""
+    rows = connection.execute(_GOAL_PAGE if is_about_a_goal(page.topic) else _PAGE, page._asdict()).all()
     return [(codec.claim(claim), Votes(*votes)) for claim, *votes in rows]
 
 

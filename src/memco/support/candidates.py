@@ -54,7 +54,7 @@ def from_plan(plan: Plan, binder: Binder) -> Iterator[Candidate]:
     elif proposal and (step := proposal.towards or proposal.act).template == ahead[0].template:
         steps[0] = step.text
     act = proposal.act if proposal else None
-    for workflow in plan.pursuit.versions:
+    for workflow in plan.pursuit.records:
         yield Candidate(workflow, Section.WORKFLOW, f"Plan: {'; '.join(steps)}", binder.roles, act, bool(act), due=True)
     if proposal:
         yield from _reasons(proposal, due=True)

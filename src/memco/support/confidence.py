@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from memco.local.claims import Claim, Failure, Find, Votes, Workflow
 from memco.local.patterns import Steps
-from memco.reading.forms import Entity, is_private
+from memco.reading.forms import Atom, Entity, is_private
 from memco.support.binding import Binder
 from memco.support.knowledge import Knowledge, Known
 from memco.support.planner import Plan
@@ -31,7 +31,11 @@ class _Uses:
             self.kinds[claim.template, claim.slot].add(claim.kind)
 
 
-def casting(steps: Steps, roles: Sequence[Entity], knowledge: Knowledge) -> float:
+def of_workflow(versions: Sequence[Known[Workflow]], goal: Atom, knowledge: Knowledge) -> float:
+    return _track_record(versions, knowledge) * _casting(versions[0].claim.steps, goal.args, knowledge)
+
+
+def _casting(steps: Steps, roles: Sequence[Entity], knowledge: Knowledge) -> float:
     """Doubt of each role whose kind has its uses, but none in common with any kind that has played the part.
 
     Of a kind that has never been used, all that is known is that it had to be found, which they may never have.
@@ -47,7 +51,7 @@ def casting(steps: Steps, roles: Sequence[Entity], knowledge: Knowledge) -> floa
     return DOUBT ** (_MISCAST * miscast)
 
 
-def track_record(versions: Sequence[Known[Workflow]], knowledge: Knowledge) -> float:
+def _track_record(versions: Sequence[Known[Workflow]], knowledge: Knowledge) -> float:
     """How likely following a workflow is to win. Others' wins say nothing of an agent's own values."""
     own, widest = versions[0], versions[-1]
     holds_values = any(is_private(kind) for step in own.claim.steps for kind in step.kinds)

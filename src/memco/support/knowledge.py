@@ -7,8 +7,10 @@ from typing import Generic, NamedTuple, TypeVar
 from msgspec import Struct
 
 from memco.local.claims import Case, Claim, Relation, Votes, Witness, Workflow
-from memco.local.pages import GENERAL, GLOBAL, Page, PageId, goal_topic, scene_topic, task_topic
+from memco.local.pages import GENERAL, GLOBAL, MEANINGS, Page, PageId, goal_topic, scene_topic, task_topic
+from memco.local.patterns import Steps
 from memco.local.workflows import Workflows
+from memco.promotion.abstraction import anonymous
 from memco.promotion.admission import evidence, objection, rate
 from memco.promotion.records import Record, is_common, record, record_key
 from memco.reading.forms import Grammar, Reader, Rule, is_private
@@ -84,6 +86,8 @@ class Knowledge:
         self.pooled = self.general[1].page if settings.use_global else self.own
         """The widest statistics on offer. Global ones include the agent's own."""
         self.scene = self.task = Source(PageId(agent, reader.name, ""), Page())
+        self.meanings: list[Source] = []
+        """The widest last."""
         self._goals: dict[str, list[Source]] = {}
 
     @property
@@ -92,25 +96,35 @@ class Knowledge:
 
     def focus(self, scene: str, goal: str, shapes: Sequence[str]) -> None:
         wanted = [(owner, goal_topic(shape)) for shape in shapes for owner in (self._agent, GLOBAL)]
-        self.scene, self.task, *goals = self._sources(
-            [(self._agent, scene_topic(scene)), (self._agent, task_topic(scene, goal)), *wanted]
-        )
+        own = [(self._agent, topic) for topic in (scene_topic(scene), task_topic(scene, goal), MEANINGS)]
+        self.scene, self.task, own_meanings, meanings, *goals = self._sources([*own, (GLOBAL, MEANINGS), *wanted])
+        self.meanings = [own_meanings, meanings][: 1 + self.settings.use_global]
         self._goals = {shape: goals[2 * index : 2 * index + 2] for index, shape in enumerate(shapes)}
 
     def pooled_for(self, shape: str) -> Page:
-        return self._goals[shape][self.settings.use_global].page
+        return self._goals[shape][self.settings.use_global].page if shape in self._goals else Page()
 
     def pooled_pages(self, topics: Iterable[str]) -> list[Page]:
         owner = GLOBAL if self.settings.use_global else self._agent
         return [source.page for source in self._sources([(owner, topic) for topic in topics])]
 
     def workflows(self, shape: str) -> list[Known[Workflow]]:
-        blocked = self._blocked()  # workflows are drawn from routes, so no page holds them to be left out
+        """An agent keeps its own to fall back on when the team's goes stale, as its world may not have changed."""
+        changed = self.pooled_for(shape).view(Workflows).change
         return [
-            Known(source, workflow, votes)
+            Known(source, workflow, _ONCE if changed(Workflow(shape, anonymous(workflow.steps))) else votes)
             for source in self._goals[shape]
             for workflow, votes in source.page.view(Workflows).current().items()
-            if self._passes(source, workflow, votes) and not (blocked and record_key(source.id, workflow) in blocked)
+            if self._passes(source, workflow, votes) and not self._is_blocked(source, workflow)
+        ]
+
+    def rejected(self, shape: str) -> list[Steps]:
+        """The workflows that are blocked, or out of use for having been contradicted."""
+        return [
+            workflow.steps
+            for source in self._goals[shape]
+            for workflow, votes in source.page.view(Workflows).current().items()
+            if self._is_blocked(source, workflow) or (votes.against and not self._passes(source, workflow, votes))
         ]
 
     def own_votes(self, workflow: Workflow) -> Votes:
@@ -118,7 +132,9 @@ class Knowledge:
         return self._goals[workflow.shape][0].page.view(Workflows).votes(workflow)
 
     def best_case(self) -> Known[Case] | None:
-        case = self.task.page.view(_BestCase).case
+        """What won here before says nothing once the goal's world has changed."""
+        has_changed = any(each.page.view(Workflows).has_changed for pair in self._goals.values() for each in pair)
+        case = None if has_changed else self.task.page.view(_BestCase).case
         return None if case is None else Known(self.task, case, self.task.page[case])
 
     def about(self, kind: type[RelationType], first_field: str, *sources: Source) -> list[Known[RelationType]]:
@@ -146,6 +162,10 @@ class Knowledge:
         """Whether a kind is common knowledge or this agent's own, and so gives nothing away."""
         return is_private(kind) or is_common(self.pooled, kind) or bool(self.own.about(Witness, kind))
 
+    def _is_blocked(self, source: Source, workflow: Workflow) -> bool:
+        """Workflows are drawn from routes, so no page holds them to be left out."""
+        return bool(blocked := self._blocked()) and record_key(source.id, workflow) in blocked
+
     def _passes(self, source: Source, claim: Claim, votes: Votes) -> bool:
         """Global records pass the Wilson gate. An agent trusts its own from the first episode that bears them out."""
         if source.id.owner == GLOBAL:
@@ -159,6 +179,7 @@ class Knowledge:
         return [Source(id, without(self._blocked(), id, pages[id]) if id in pages else Page()) for id in ids]
 
 
+_ONCE = Votes(1, 0, 2)  # all that is left of the record of a workflow that has gone stale for others
 _LOCAL_RATE = 0.35  # the default λ, but not a setting: changing λ must change global memory alone
 
 

@@ -1,9 +1,9 @@
 """Follows a workflow through a live episode. The position in it is the task's phase."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 
-from memco.local.claims import Workflow
-from memco.local.patterns import SIGHTING, Progress
+from memco.local.claims import Relation, Workflow
+from memco.local.patterns import SIGHTING, Progress, Steps
 from memco.local.trail import Moment
 from memco.promotion.abstraction import anonymous
 from memco.promotion.wilson import lower_bound
@@ -29,11 +29,12 @@ def best_workflows(found: list[Known[Workflow]]) -> list[list[Known[Workflow]]]:
 
 
 class Pursuit:
-    def __init__(self, versions: list[Known[Workflow]], binder: Binder, probes: Container[str]) -> None:
-        self.versions, self._binder = versions, binder
-        *steps, last = versions[0].claim.steps
+    def __init__(
+        self, steps: Steps, records: Sequence[Known[Relation]], binder: Binder, probes: Container[str]
+    ) -> None:
+        self.records, self._binder = records, binder
         # A look at something that the goal does not mention is searching, and the search is planned afresh.
-        self.steps = (*[step for step in steps if step.roles or step.template not in probes], last)
+        self.steps = (*[step for step in steps[:-1] if step.roles or step.template not in probes], steps[-1])
         self.optional = {at for at, step in enumerate(self.steps[:-1]) if not step.roles or step.template in probes}
         self._progress = Progress(self.steps, binder.fits, self.optional)
         self._spent: set[str] = set()

@@ -1,7 +1,7 @@
 """Where a live episode stands: what has been tried and what can be done."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from memco.episodes import Event
 from memco.local.claims import Failure, Refusal, Sequel
@@ -83,6 +83,17 @@ class Situation:
                 self.note_detour()
             elif not was_advised:
                 self.meddling[moment.thing] = moment
+
+    def note_change_of_aim(self, wanted: Callable[[Entity], bool]) -> None:
+        """What was done with other things for the old aim, and not reversed, is now meddling."""
+        self.note_progress()
+        pending: dict[Entity, Moment] = {}
+        for moment in self.trail.moments:
+            if moment.thing and len(moment.act.args) > 1 and not moment.failed:
+                first = pending.setdefault(moment.thing, moment)
+                if any(act.template == moment.act.template for act in self.reverses(first)):
+                    del pending[moment.thing]
+        self.meddling = {thing: moment for thing, moment in pending.items() if not wanted(thing)}
 
     def reverses(self, moment: Moment) -> list[Atom]:
         """What a step made possible with the very same things, if that sort of action has worked before."""

@@ -2,9 +2,8 @@
 
 from msgspec import Struct
 
-from memco.local.claims import Relation
+from memco.local.claims import Outline, Relation
 from memco.local.pages import goal_topic
-from memco.local.patterns import Steps
 from memco.reading.phrases.codes import Codes
 
 
@@ -33,13 +32,6 @@ class Beat(Struct, frozen=True, array_like=True, order=True):
     place: Codes
     is_echoed: bool
     times: int = 1
-
-
-class Outline(Relation, frozen=True, order=True):
-    """Steps that reach some goal, with roles for the things that it names."""
-
-    record_kind = "workflow"
-    steps: Steps
 
 
 class Precedent(Relation, frozen=True, order=True):

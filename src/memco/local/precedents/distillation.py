@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
+from memco.local.claims import Outline
 from memco.local.patterns import ANY, Pattern, Slot
-from memco.local.precedents.claims import Beat, Outline, Part, Precedent
+from memco.local.precedents.claims import Beat, Part, Precedent
 from memco.local.precedents.cues import cues
 from memco.local.precedents.geography import opens_the_way
 from memco.local.precedents.story import Deed, Scene, Story

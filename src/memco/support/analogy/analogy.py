@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from memco.local.precedents.claims import Outline
+from memco.local.claims import Outline
 from memco.local.precedents.story import Story
 from memco.reading.forms import UNBOUND, Atom
 from memco.reading.phrases.codes import Codes, words_of
