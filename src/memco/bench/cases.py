@@ -32,6 +32,10 @@ class Case(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     demonstrations: Annotated[int, Meta(ge=0)] = 100
     train_steps: _Count | None = None
     mislabelled: Annotated[float, Meta(ge=0, le=1)] = 0.0
+    unreliable: Annotated[int, Meta(ge=0)] = 0
+    """The episodes of a further agent, which tosses a coin for each outcome."""
+    after_change: Annotated[int, Meta(ge=0)] = 80
+    """The episodes that follow, where a split's world changes."""
     settings: dict[str, Any] = {}
     model: ModelOptions = ModelOptions()
     baselines: BaselineOptions = BaselineOptions()
@@ -96,6 +100,7 @@ class Case(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
             experience=self.experience,
             demonstrations=self.demonstrations,
             mislabelled=self.mislabelled,
+            unreliable=self.unreliable,
         )
 
     def conditions(self) -> object:

@@ -39,6 +39,7 @@ class Source(StrEnum):
 
     DEMONSTRATIONS = "demonstrations"
     OWN = "own"
+    EXPLORATION = "exploration"
 
 
 class Constraint(StrEnum):

@@ -16,7 +16,7 @@ from memco.files import read_text
 Table = dict[str, Any]
 
 SHIPPED = Path(__file__).parent / "shipped"
-_SWEPT = ("steps", "demonstrations")  # a list of these makes a curve
+_SWEPT = ("steps", "demonstrations", "unreliable", "after_change")  # a list of these makes a curve
 _BY_BENCHMARK = ("splits", "steps", "train_steps")  # a table of these has a value for each benchmark
 _OTHER = "other"  # the key for those that it does not name
 

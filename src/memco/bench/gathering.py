@@ -31,7 +31,10 @@ def gather(batches: Sequence[Batch], dispatcher: Dispatcher) -> None:
     stores = {batch.store(seed): (batch, seed) for batch in batches if batch.case.learns for seed in batch.case.seeds}
     courses = [_course(batch, seed, dispatcher) for batch, seed in stores.values()]
     watched = [course for course in courses if course.setup.case.experience == Source.DEMONSTRATIONS]
-    dispatcher.do([partial(jobs.gather, c.setup, chunk) for c in watched for chunk in chunks(c.lessons)], "Gathering")
+    practised = [course for course in courses if course.setup.case.experience == Source.EXPLORATION]
+    pieces = [(course.setup, _in_turn(course)) for course in practised if course.lessons]
+    pieces += [(course.setup, chunk) for course in watched for chunk in chunks(course.lessons)]
+    dispatcher.do([partial(jobs.gather, *piece) for piece in pieces], "Gathering")
     rounds = list(zip_longest(*[_rounds(course) for course in courses if course.setup.case.experience == Source.OWN]))
     for count, together in enumerate(rounds, 1):
         _play_round([course for course in together if course and course.lessons], dispatcher)
@@ -45,6 +48,11 @@ def _course(batch: Batch, seed: int, dispatcher: Dispatcher) -> _Course:
     with team.open(setup.store) as memory:
         stored = {episode.id for episode in memory.episodes()}
     return _Course(batch, setup, [each for each in enumerate(batch.lessons(seed)) if episode_id(*each) not in stored])
+
+
+def _in_turn(course: _Course) -> list[tuple[int, Lesson]]:
+    """Each practice game draws on all before it, so one worker plays them all, with the agents taking turns."""
+    return [each for together in _rounds(course) for each in together.lessons]
 
 
 def _rounds(course: _Course) -> list[_Course]:

@@ -14,6 +14,8 @@ from memco.errors import InputError
 from memco.reading import Reader
 
 MERGED = "_merged"
+UNRELIABLE = "unreliable"
+"""The agent whose outcomes are random."""
 
 
 class Task(Protocol):
@@ -33,6 +35,21 @@ class Lesson(Task, Protocol):
 
     def begin(self, seed: int, steps: int) -> tuple[Game, Demonstrator, int]:
         """The game, its player, and the most steps that they take."""
+
+
+@dataclass(frozen=True)
+class Assigned:
+    """A lesson for another agent than its domain's."""
+
+    id: str
+    domain: str
+    lesson: Lesson
+
+    def game(self, seed: int) -> Game:
+        return self.lesson.game(seed)
+
+    def begin(self, seed: int, steps: int) -> tuple[Game, Demonstrator, int]:
+        return self.lesson.begin(seed, steps)
 
 
 @dataclass(frozen=True)
@@ -113,7 +130,13 @@ class Batch:
     def snapshot(self) -> str:
         """Names the experience that is gathered for it. Empty if it needs none."""
         teacher = self.case.teacher()
-        identity = (teacher.conditions(), teacher.demonstrations, teacher.mislabelled)
+        identity = (
+            teacher.conditions(),
+            teacher.demonstrations,
+            teacher.mislabelled,
+            teacher.unreliable,
+            teacher.experience,
+        )
         return f"{self.split.experience.name}-{digest(identity, 4)}" if self.case.learns else ""
 
     @cached_property
@@ -138,12 +161,19 @@ class Batch:
         return f"{self.snapshot}-{seed}.db"
 
     def lessons(self, seed: int) -> Sequence[Lesson]:
-        return self.split.experience.lessons(seed) if self.case.learns else ()
+        """An unreliable agent plays the tasks of another seed, and does so last, when it could do most harm."""
+        if not self.case.learns:
+            return ()
+        lessons, count = self.split.experience.lessons, self.case.unreliable
+        others = random.Random(seed).choices(pool, k=count) if count and (pool := lessons(-seed - 1)) else []
+        return [*lessons(seed), *[Assigned(each.id, UNRELIABLE, each) for each in others]]
 
     @property
     def experience(self) -> str:
         """In words, to stand beside every figure."""
         case, count = self.case, len(self.lessons(self.case.seeds[0]))
-        source = "own episodes" if case.experience == Source.OWN else self.split.experience.source
+        played = {Source.OWN: "own episodes", Source.EXPLORATION: "practice games"}
+        source = played.get(case.experience, self.split.experience.source)
         flawed = f", {case.mislabelled:.0%} mislabelled" if case.mislabelled else ""
+        flawed += f", {case.unreliable} with random outcomes" if case.unreliable else ""
         return f"{count} {source}{flawed}" if count else "none"

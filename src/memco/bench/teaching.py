@@ -9,9 +9,10 @@ from pathlib import Path
 from memco import team
 from memco.agent import Agent, Episode
 from memco.bench.cases import Case
+from memco.bench.choices import Source
 from memco.bench.game import Demonstrator, Game, Script
 from memco.bench.play import Stopwatch
-from memco.bench.splits import Lesson, Task
+from memco.bench.splits import UNRELIABLE, Lesson, Task
 from memco.digests import digest
 from memco.reading import Reader
 from memco.settings import Settings
@@ -43,25 +44,36 @@ def episode_id(number: int, lesson: Task) -> str:
 def teach(store: Path, lessons: Sequence[tuple[int, Lesson]], teacher: Case, seed: int, reader: Reader | None) -> float:
     """Returns the seconds that memory took to learn the episodes and store them."""
     writing = Stopwatch()
-    with team.open(store, settings=Settings(lookahead=0)) as memory:  # nobody asks for advice
+    explores = teacher.experience == Source.EXPLORATION
+    with team.open(store, settings=Settings() if explores else Settings(lookahead=0)) as memory:  # or nobody plans
         for number, lesson in lessons:
             id, at = episode_id(number, lesson), _FIRST_EPISODE + timedelta(minutes=number)
-            episode, won = watch(lesson, memory.agent(lesson.domain, reader=reader), seed, teacher.steps, id, at)
-            is_mislabelled = random.Random(f"{seed} {id}").random() < teacher.mislabelled
+            agent = memory.agent(lesson.domain, reader=reader)
+            episode, won = watch(lesson, agent, seed, teacher.steps, id, at, explores=explores)
+            chance = 0.5 if lesson.domain == UNRELIABLE else teacher.mislabelled
+            is_mislabelled = random.Random(f"{seed} {id}").random() < chance
             with writing.running():
                 episode.finish(won != is_mislabelled)
     return writing.seconds
 
 
 def watch(
-    lesson: Lesson, agent: Agent, seed: int, steps: int, id: str | None = None, at: datetime | None = None
+    lesson: Lesson,
+    agent: Agent,
+    seed: int,
+    steps: int,
+    id: str | None = None,
+    at: datetime | None = None,
+    *,
+    explores: bool = False,
 ) -> tuple[Episode, bool]:
-    """A demonstration that is yet to be finished, and whether it won."""
-    game, demonstrator, steps = lesson.begin(seed, steps)
+    """A demonstration, or memory's own practice, that is yet to be finished, and whether it won."""
+    game, demonstrator, steps = (lesson.game(seed), None, steps) if explores else lesson.begin(seed, steps)
     turn = game.reset()
     episode = agent.episode(game.goal, turn.observation, actions=turn.actions, id=id, at=at)
     for _ in range(steps):
-        action = demonstrator.act(turn)
+        if not isinstance(action := demonstrator.act(turn) if demonstrator else episode.explore(), str):
+            break
         turn = game.step(action)
         episode.step(action, turn.observation, actions=turn.actions, reward=turn.reward)
         if turn.is_over:

@@ -40,7 +40,9 @@ def bench(
     games: Annotated[int | None, Option(min=1, help="Only a fixed sample of this many games of a split.")] = None,
     seeds: Annotated[str | None, Option(help="Seeds, with commas between them. Default: 41,42,43.")] = None,
     steps: Annotated[int | None, Option(min=1, help="The step budget of a game. Default: the paper's.")] = None,
-    experience: Annotated[Source | None, Option(help="Learn from demonstrations, or the model's own games.")] = None,
+    experience: Annotated[
+        Source | None, Option(help="Learn from demonstrations, the model's own games, or memory's practice.")
+    ] = None,
     demonstrations: Annotated[int | None, Option(min=0, help="Train games for each agent. Default: 100.")] = None,
     constrain: Annotated[Constraint | None, Option(help="Hold the model's replies to the available actions.")] = None,
     reply_tokens: Annotated[int | None, Option(min=1, help="The longest reply. Default: 2048.")] = None,
@@ -107,14 +109,16 @@ def bench(
 def _alfworld(
     data: Path | None, engine: EngineName | None, wording: WordingName | None, trace: Path | None
 ) -> "Benchmark":
-    from memco.bench.alfworld.benchmark import Alfworld, find_trace
+    from memco.bench.alfworld.benchmark import GOALS, TRACE, Alfworld, find_beside
     from memco.bench.alfworld.data import find_games
     from memco.extras import require
 
     if engine == EngineName.OFFICIAL:
         require("alfworld", "The official engine")
     text: Wording = "old" if wording == WordingName.OLD else "new"
-    return Alfworld(find_games(data), text, engine or EngineName.FAST, trace or find_trace(data))
+    return Alfworld(
+        find_games(data), text, engine or EngineName.FAST, trace or find_beside(data, TRACE), find_beside(data, GOALS)
+    )
 
 
 def _other(name: str, data: Path | None, wikipedia: str | None, contact: str | None) -> "Benchmark":

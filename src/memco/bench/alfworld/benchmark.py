@@ -1,7 +1,6 @@
 """The splits of `memco bench alfworld`."""
 
 import os
-import random
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
@@ -9,9 +8,11 @@ from pathlib import Path
 
 import msgspec
 
+from memco.bench.alfworld import limits
 from memco.bench.alfworld.data import GameFile, list_games, paper_partition
 from memco.bench.alfworld.examples import task_type, worked_example
 from memco.bench.alfworld.lessons import OfficialGame
+from memco.bench.alfworld.limits import Limits, draw
 from memco.bench.alfworld.rooms import ROOMS
 from memco.bench.alfworld.wording import PHRASINGS, Wording
 from memco.bench.cases import Case
@@ -22,20 +23,15 @@ from memco.errors import InputError
 from memco.files import read_lines
 
 NAMES = ("valid_unseen", "valid_seen", "paper_unseen", "paper_seen", "nonsense", "trace", "empty")
-_TRACE = Path("traces", "alfworld-qwen2.5-14b.jsonl")
+TRACE = Path("traces", "alfworld-qwen2.5-14b.jsonl")
+GOALS = Path("human-goals.jsonl")
 
 
-def find_trace(data: Path | None) -> Path | None:
-    """The recorded episodes, if they lie in the data folder or beside it."""
+def find_beside(data: Path | None, file: Path) -> Path | None:
+    """A file, if it lies in the data folder or beside it."""
     named = data or os.environ.get("ALFWORLD_DATA")
     folders = [Path(named), Path(named).absolute().parent] if named else []
-    return next((folder / _TRACE for folder in folders if (folder / _TRACE).is_file()), None)
-
-
-def _draw(pools: Sequence[Sequence[OfficialGame]], count: int, seed: int) -> list[OfficialGame]:
-    """Even when all are drawn, the seed orders them, which changes what a model knows as it plays each."""
-    rng = random.Random(seed)
-    return [game for pool in pools for game in rng.sample(pool, min(count, len(pool)))]
+    return next((folder / file for folder in folders if (folder / file).is_file()), None)
 
 
 class _TracedStep(msgspec.Struct):
@@ -53,9 +49,11 @@ class Alfworld:
     wording: Wording
     engine: EngineName
     trace: Path | None
+    goals: Path | None = None
 
     def __post_init__(self) -> None:
         self._games = cache(lambda split: list_games(self.root, split))
+        self._limits = Limits(cache(lambda split: self._tasks(self._games(split))), self.goals)
         self._example = cache(self._worked_example)
 
     def inputs(self) -> dict[str, object]:
@@ -65,7 +63,18 @@ class Alfworld:
     def splits(self, case: Case) -> list[Split]:
         every = [name + suffix for name in NAMES if name != "trace" or self.trace for suffix in ("", MERGED)]
         labels = case.splits or (["paper_unseen"] if case.has_model else every)
-        return [self.split(label, case.demonstrations) for label in dict.fromkeys(labels)]
+        return [
+            self._past_limits(label, case) or self.split(label, case.demonstrations) for label in dict.fromkeys(labels)
+        ]
+
+    def _past_limits(self, label: str, case: Case) -> Split | None:
+        if (name := label.removesuffix(MERGED)) not in limits.NAMES:
+            return None
+
+        def examples(task: Task, seed: int) -> list[Example]:
+            return [self._example(task_type(task.id), self.wording, False, 0)]
+
+        return Split(name, *self._limits.parts(name, case), merged=label != name, examples=examples)
 
     def split(self, label: str, count: int) -> Split:
         """`count` is the train games of each room type."""
@@ -84,7 +93,7 @@ class Alfworld:
             case "empty":
                 experience, tasks = Experience("empty", "none", lambda _: []), self._tasks(self._games("valid_unseen"))
             case _:
-                raise unknown_split(label, NAMES)
+                raise unknown_split(label, NAMES + limits.NAMES)
 
         def examples(task: Task, seed: int) -> list[Example]:
             """The seed draws the nonsense words. Otherwise there is one example a type, so seeds share replies."""
@@ -106,12 +115,12 @@ class Alfworld:
     def _papers(self, count: int) -> Experience:
         games = self._partition("train")
         pools = [[game for game in games if game.domain == room][:count] for room in ROOMS]
-        return Experience("paper", "demos, paper", partial(_draw, pools, count))
+        return Experience("paper", "demos, paper", partial(draw, pools, count))
 
     def _drawn(self, name: str, count: int, *, nonsense: bool) -> Experience:
         games = [replace(game, nonsense=nonsense) for game in self._tasks(self._games("train"))]
         pools = [[game for game in games if game.domain == room] for room in ROOMS]
-        return Experience(name, "demos, random", partial(_draw, pools, count))
+        return Experience(name, "demos, random", partial(draw, pools, count))
 
     @cached_property
     def _replays(self) -> list[OfficialGame]:
