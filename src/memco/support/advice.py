@@ -47,8 +47,6 @@ class Tone(Enum):
     TENTATIVE = "Next: {0}"
     FIRM = 'Your action now must be exactly "{0}"'
     INSISTENT = 'Important: you must {0} now. Reply only with "{0}".'
-    OPEN = 'Your action now must start with "{0}". Complete it yourself.'
-    OPEN_HINT = 'Your action now may start with "{0}".'
     LATER = "When a call is due: {0}"
 
 

@@ -30,7 +30,7 @@ def test_learns_what_to_look_for_what_repairs_a_miss_and_when_to_stop(team, nota
     agent, goal = team.agent("b", reader=CallReader()), "Port Moresby exports ivy to Chile."
     first = after(agent, goal)
     assert first.action == write("Find", "Port Moresby")
-    assert first.text.endswith(f'Your action now must be exactly "{first.action}"')
+    assert first.text.endswith(f'Reply only with "{first.action}".')
 
     missed = (first.action, miss.format("Port Moresby", ["Port Moresby (Ort)", "Moresby"]))
     second = after(agent, goal, missed)
@@ -38,7 +38,7 @@ def test_learns_what_to_look_for_what_repairs_a_miss_and_when_to_stop(team, nota
 
     last = after(agent, goal, missed, (second.action, "Eine Stadt auf einer Insel."))
     assert (last.action, last.sure) == (None, False)
-    assert last.text.endswith(f'must start with "{write("End", "|").partition("|")[0]}". Complete it yourself.')
+    assert last.text.endswith("Next: End")
 
 
 def test_a_verdict_that_wins_only_by_being_always_given_is_left_open(team):
@@ -46,7 +46,7 @@ def test_a_verdict_that_wins_only_by_being_always_given_is_left_open(team):
     for success in (True, False):
         teach(agent, [check(rng, NOTATIONS[0].format) for _ in range(20)], success)
     advice = after(agent, "Lyon exports tea to Chile.", ("Find[Lyon]", "Lyon ist sehr alt."))
-    assert "End[" in advice.text
+    assert advice.text.endswith("Next: End")
     assert "JA" not in repr(advice)
 
 

@@ -9,7 +9,7 @@ from memco.local.calls.conversation import Conversation
 from memco.promotion.admission import rate
 from memco.support.calls.arguments import Arguments, Bound
 from memco.support.calls.confidence import next_hit, of_tool
-from memco.support.calls.endings import is_closing, is_shortcut
+from memco.support.calls.endings import is_shortcut
 from memco.support.calls.ranking import Cues, Query, is_settled
 from memco.support.calls.setbacks import Setbacks
 from memco.support.confidence import DOUBT
@@ -37,7 +37,6 @@ class Choice(NamedTuple):
     bound: dict[str, Bound]
     chance: float
     is_due: bool
-    is_closing: bool
     usage: Known[Usage]
     reason: Known[Need] | Known[Remedy] | None
 
@@ -123,8 +122,7 @@ class Chooser:
         call = ToolCall(tool, {name: each.value for name, each in bound.items()})
         is_due = chance is not None or self._odds[STOP] < DOUBT or STOP not in self._cues.at(self._talk.after).won
         chance = self._chance(call) if chance is None else chance
-        closes = is_closing(tool, self._knowledge.pooled)
-        return Choice(call, parameters, bound, chance, is_due, closes, self._usable[tool], reason)
+        return Choice(call, parameters, bound, chance, is_due, self._usable[tool], reason)
 
     def _chance(self, call: ToolCall) -> float:
         chance = of_tool(call.name, call.arguments.values(), self._odds[call.name], self._cues, self._query)

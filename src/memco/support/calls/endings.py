@@ -12,14 +12,14 @@ _CLOSING = 0.9  # the share of wins that end with a tool, if it is how episodes 
 _WELL_TRIED = 0.2  # the share of episodes from which ending, or losing by going on, is no accident
 
 
-def is_closing(tool: str, page: Page) -> bool:
+def _is_closing(tool: str, page: Page) -> bool:
     return page[Ended(tool)].support >= _CLOSING * page[Reached(START)].support
 
 
 def is_shortcut(tool: str, page: Page, query: Query) -> bool:
     """Whether ending here is well tried, and going on is no rule, often loses, and does not clearly win more."""
     cues = page.view(Cues)
-    if not is_closing(tool, page) or cues.rules(query) - {tool}:
+    if not _is_closing(tool, page) or cues.rules(query) - {tool}:
         return False
     tally = cues.at(query.after, next((sign for sign in query.signs if sign.startswith(OUTCOME_SIGN)), ""))
     ending = Votes(tally.won.get(tool, 0), tally.unwon.get(tool, 0))

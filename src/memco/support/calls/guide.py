@@ -20,8 +20,6 @@ from memco.support.candidates import regardless
 from memco.support.knowledge import Knowledge
 from memco.support.selection import Ranked, select
 
-_FIRMLY_OPEN = 0.9  # an open call that does not end the episode costs a step, so it is pressed only if all but certain
-
 
 class CallGuide:
     """It makes up its mind when it is asked, from the events alone, so asking changes nothing."""
@@ -82,8 +80,6 @@ class CallGuide:
         chance = choice.chance * prod([bound.chance for bound in choice.bound.values()])
         sure = action is not None and UNBOUND not in act.args and chance > 0 and chance >= settings.sure_threshold
         words, tone = _put(choice, act, action, chance)
-        if tone in (Tone.FIRM, Tone.OPEN):
-            lines = [each for each in lines if each.candidate.act]  # a warning beside an order confuses a small model
         return Advice(compose(words, tone, lines, settings), action, chance, sure, entries)
 
     def explore(self, seed: str) -> Action | None:
@@ -111,10 +107,9 @@ class CallGuide:
 
 
 def _put(choice: Choice, act: Atom, action: Action | None, chance: float) -> tuple[str, Tone]:
-    """An open argument of a written call is not shown, since a small model would copy whatever stood for it."""
+    """A small model skips a written call unless it is insisted on, and copies whatever stands for an open argument."""
     if not choice.is_due:
         return act.text, Tone.LATER
     if action is None and UNBOUND in act.args:
-        is_firm = choice.is_closing or chance >= _FIRMLY_OPEN
-        return act.text.partition(UNBOUND.name)[0], Tone.OPEN if is_firm else Tone.OPEN_HINT
-    return act.text, tone_for(action, chance, was_passed_over=False)
+        return choice.call.name, Tone.TENTATIVE
+    return act.text, tone_for(action, chance, was_passed_over=True)
