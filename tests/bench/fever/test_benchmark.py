@@ -63,7 +63,7 @@ def test_memory_searches_for_the_claims_subject_and_leaves_the_answer_open(share
     bench(shared_data / "fever", "--split", "dev", "--out", tmp_path)
     logs = [json.loads(line)["log"] for line in (tmp_path / "episodes.jsonl").read_bytes().splitlines()]
     assert sum(not log[0]["observation"].startswith("Could not") for log in logs) > len(logs) / 2
-    told = [step for log in logs for step in log if "Finish[" in step["advice"]]
+    told = [step for log in logs for step in log if step["advice"].endswith("Finish")]
     assert told and all(step["action"].startswith("Finish[") and not step["sure"] for step in told)
 
 
