@@ -3,6 +3,7 @@
 from memco.local.calls.claims import (
     ANY_ERROR,
     START,
+    UNLABELLED,
     CallRecord,
     Chance,
     Habit,
@@ -58,6 +59,8 @@ def evidence(page: Page, claim: CallRecord) -> Votes:
 
 def describe(claim: CallRecord) -> str:
     match claim:
+        case Usage() if claim.group == UNLABELLED:
+            return f"{claim.tool} works, in episodes of unknown outcome"
         case Usage():
             return f"{claim.tool} works, and has a part in winning"
         case Succession():

@@ -55,9 +55,8 @@ def test_statistics_advise_nothing_without_an_admitted_record(path, off):
         assert after(team.agent("b", reader=ToolReader()), goal) == memco.Advice()
 
 
-@pytest.mark.parametrize("success", [False, None])
-def test_only_a_win_makes_a_call_worth_advising(team, success):
-    teach(team.agent("a"), jobs(servers, 9), success)
+def test_lost_episodes_make_no_call_worth_advising(team):
+    teach(team.agent("a"), jobs(servers, 9), success=False)
     assert after(team.agent("a", reader=ToolReader()), jobs(servers, 1)[0].goal).action is None
     assert "workflow" not in {record.kind for record in team.records()}
 

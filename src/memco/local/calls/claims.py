@@ -12,6 +12,7 @@ from memco.local.claims import Relation
 START = STOP = ""
 """In place of a tool: the beginning of the episode, and making no call."""
 ANY_ERROR = "any"
+WON, UNLABELLED = "", "unlabelled"
 
 
 class Source(Struct, frozen=True, array_like=True, cache_hash=True, order=True):
@@ -35,11 +36,11 @@ class Source(Struct, frozen=True, array_like=True, cache_hash=True, order=True):
 
 
 class Usage(Relation, frozen=True):
-    """A tool works, and has a part in winning."""
+    """A tool works, and has a part in winning, or else in episodes of unknown outcome."""
 
     record_kind = "actionable"
     group: str
-    """Always empty, so that all can be looked up at once."""
+    """`WON` or `UNLABELLED`. It comes first, so that a whole group can be looked up at once."""
     tool: str
 
 
@@ -79,12 +80,12 @@ class Ended(Relation, frozen=True):
 
 
 class Cue(Relation, frozen=True):
-    """While a sign held, one call was followed by another."""
+    """While a sign held, one call was followed by another. `won` is None where the outcome is unknown."""
 
     sign: str
     after: str
     tool: str
-    won: bool
+    won: bool | None
 
 
 class Origin(Relation, frozen=True):

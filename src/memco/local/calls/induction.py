@@ -38,12 +38,13 @@ def study(episode: StoredEpisode, reading: CallReading) -> tuple[Counter[Claim],
         elif event not in early:
             notes.call(event, is_fatal=won is False and event is turns[-1])
         notes.talk.follow(event, in_order=not is_dictated and event not in early)
-    if won:
+    if won is not False:
         notes.pause()
+    if won:
         notes.counts[Ended(notes.talk.after)] += 1
     return notes.counts, chain(
         notes.votes(),
-        setbacks.usage(turns, notes.served),
+        setbacks.usage(turns, notes.served, won=won),
         setbacks.symptoms(turns, won=won),
         setbacks.troubles(turns, won=won),
         setbacks.remedies(turns),
@@ -53,10 +54,10 @@ def study(episode: StoredEpisode, reading: CallReading) -> tuple[Counter[Claim],
 
 class _Notes:
     def __init__(self, talk: Conversation, won: bool | None) -> None:
-        self.talk, self._won = talk, bool(won)
+        self.talk, self._won = talk, won
         self.counts: Counter[Claim] = Counter()
         self.served: set[str] = set()
-        """The tools that had a part in a win."""
+        """The tools that had a part in the episode, unless it was lost."""
         self._hits: Counter[Origin] = Counter()
         self._habits: list[Vote] = []
 
@@ -65,8 +66,9 @@ class _Notes:
 
     def call(self, turn: Turn, *, is_fatal: bool) -> None:
         self._note_order(turn.tool)
-        if self._won:
+        if self._won is not False:
             self.served.add(turn.tool)
+        if self._won:
             self.counts.update([Succession(self.talk.after, turn.tool), *map(Reached, {self.talk.after, turn.tool})])
         if not (turn.failed or self.talk.is_echo(turn)):
             self._note_arguments(turn, is_fatal=is_fatal)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from memco.local.calls.claims import ANY_ERROR, Need, Remedy, Symptomatic, Trouble, Usage, Worked
+from memco.local.calls.claims import ANY_ERROR, UNLABELLED, WON, Need, Remedy, Symptomatic, Trouble, Usage, Worked
 from memco.local.calls.conversation import Turn
 from memco.local.calls.outcomes import Retry, label, nature, retries
 from memco.local.conditions import Vote
@@ -29,10 +29,11 @@ def troubles(turns: Sequence[Turn], *, won: bool | None) -> Iterator[Vote]:
     return ((claim, turn.failed) for claim, turn in first.items() if _is_settled(turn, won))
 
 
-def usage(turns: Sequence[Turn], served: set[str]) -> Iterator[Vote]:
+def usage(turns: Sequence[Turn], served: set[str], *, won: bool | None) -> Iterator[Vote]:
     working = {turn.tool for turn in turns if not turn.failed}
-    yield from ((Usage("", tool), True) for tool in sorted(served & working))
-    yield from ((Usage("", turn.tool), False) for turn in turns if turn.tool not in working)
+    group = UNLABELLED if won is None else WON
+    yield from ((Usage(group, tool), True) for tool in sorted(served & working))
+    yield from ((Usage(group, turn.tool), False) for turn in turns if turn.tool not in working)
 
 
 def remedies(turns: Sequence[Turn]) -> Iterator[Vote]:

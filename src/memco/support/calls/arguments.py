@@ -63,7 +63,10 @@ class Arguments:
         signature: Signature | None = self._commonest(Signature, tool)
         return signature.parameters if signature else ()
 
-    def bind(self, tool: str, parameter: str) -> Bound | None:
+    def of(self, tool: str) -> dict[str, Bound]:
+        return {name: found for name in self.parameters(tool) if (found := self._bind(tool, name))}
+
+    def _bind(self, tool: str, parameter: str) -> Bound | None:
         found = [*self._from_origins(tool, parameter), *self._from_habits(tool, parameter)]
         if not found:
             return None

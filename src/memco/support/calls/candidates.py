@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from memco.local.calls.claims import ANY_ERROR, START, Habit, Need, Remedy, Succession, Trouble
+from memco.local.calls.claims import ANY_ERROR, START, Cue, Habit, Need, Remedy, Succession, Trouble
 from memco.local.calls.conversation import Conversation
 from memco.local.claims import Relation
 from memco.promotion import calls
@@ -10,17 +10,23 @@ from memco.reading.forms import Atom, Entity
 from memco.reading.tools import is_notation
 from memco.support.calls.arguments import Bound
 from memco.support.calls.choice import Choice
+from memco.support.calls.ranking import Cues
 from memco.support.calls.setbacks import Setbacks
 from memco.support.candidates import Candidate, Section
 from memco.support.knowledge import Knowledge, Known
 
 
 def from_choice(choice: Choice, act: Atom, knowledge: Knowledge, talk: Conversation) -> Iterator[Candidate]:
-    """The tool's own record is given no line, since the action says as much."""
+    """The tool's own record has a line only where it is all that stands behind the call."""
     tool = choice.call.name
-    yield Candidate(choice.usage, Section.GROUNDING, "", (), act, present=True, due=True)
-    for known in knowledge.lookup(Succession(talk.after, tool))[-1:] if not choice.reason else ():
-        when = "first" if talk.after == START else f"after {talk.after}"
+    when = "first" if talk.after == START else f"after {talk.after}"
+    order = knowledge.lookup(Succession(talk.after, tool))[-1:] if not choice.reason else []
+    if choice.is_proven or choice.reason or order:
+        yield Candidate(choice.usage, Section.GROUNDING, "", (), act, present=True, due=True)
+    else:
+        line = _custom(tool, when, knowledge, talk)
+        yield Candidate(choice.usage, Section.WORKFLOW, line, (), act, present=True, due=True)
+    for known in order:
         line = f"{tool} came {when} in {known.tally} won episodes."
         yield Candidate(known, Section.WORKFLOW, line, (), act, present=False, due=True)
     for name, bound in choice.bound.items():
@@ -44,6 +50,14 @@ def from_setbacks(
         is_explained = bool(knowledge.about(Need, tool))
         found = setbacks.unmet(tool) if is_explained else knowledge.lookup(Trouble(tool))[-1:]
         yield from (_reflection(known) for known in found[:1])
+
+
+def _custom(tool: str, when: str, knowledge: Knowledge, talk: Conversation) -> str:
+    page = knowledge.pooled
+    times = {each: page[Cue("", talk.after, each, None)].times for each in page.view(Cues).at(talk.after).unwon}
+    if not times.get(tool):
+        return ""
+    return f"{tool} came {when} {times[tool]} of {sum(times.values())} times in episodes of unknown outcome."
 
 
 def _reflection(known: Known[Relation], act: Atom | None = None, *, due: bool = False) -> Candidate:

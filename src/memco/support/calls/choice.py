@@ -1,21 +1,23 @@
 """Chooses the next call: the likeliest, unless it needs another first or a failure calls for its repair."""
 
 from collections.abc import Collection
+from math import prod
 from typing import NamedTuple
 
 from memco.episodes import ToolCall
-from memco.local.calls.claims import STOP, Need, Remedy, Usage
+from memco.local.calls.claims import STOP, UNLABELLED, WON, Need, Reached, Remedy, Usage
 from memco.local.calls.conversation import Conversation
 from memco.promotion.admission import rate
 from memco.support.calls.arguments import Arguments, Bound
 from memco.support.calls.confidence import next_hit, of_tool
 from memco.support.calls.endings import is_shortcut
-from memco.support.calls.ranking import Cues, Query, is_settled
+from memco.support.calls.ranking import Cues, Customs, Query, is_settled
 from memco.support.calls.setbacks import Setbacks
 from memco.support.confidence import DOUBT
 from memco.support.knowledge import Knowledge, Known
 
 _OVER = 0.9  # the chance of no call from which none is advised
+_UNPROVEN = DOUBT  # that the usual call is a good one, where no outcome says so
 _TRIED = 3  # of the likeliest tools, if the first could only repeat itself
 _RETRIES = 3  # after which a repair is given up
 _AT_HAND = 0.15  # the chance from which a call is likely enough to be warned of
@@ -25,20 +27,38 @@ Usable = dict[str, Known[Usage]]
 
 
 def usable(knowledge: Knowledge) -> Usable:
-    claims = {each for _, page in knowledge.general for each in page.about(Usage, "")}
+    """Custom stands in for wins, but not for a tool whose record of wins is blocked, or that only failed in them."""
+    page = knowledge.pooled
+    usual = _admitted(knowledge, UNLABELLED)
+    barred = {tool for tool in usual if page[Reached(tool)].support and not page[Usage(WON, tool)].support}
+    return {tool: known for tool, known in usual.items() if tool not in barred} | _admitted(knowledge, WON)
+
+
+def _admitted(knowledge: Knowledge, group: str) -> Usable:
+    claims = {each for _, page in knowledge.general for each in page.about(Usage, group)}
     return {claim.tool: found[-1] for claim in sorted(claims, key=repr) if (found := knowledge.lookup(claim))}
 
 
 class Choice(NamedTuple):
-    """`chance` is that the tool is right, and `is_due`, whether any call is likelier than none."""
+    """`chance` is that the tool comes next, and `is_proven`, whether that rests on wins and not on mere custom.
+
+    `is_due` is whether any call is likelier than none.
+    """
 
     call: ToolCall
     parameters: tuple[str, ...]
     bound: dict[str, Bound]
     chance: float
+    is_proven: bool
     is_due: bool
     usage: Known[Usage]
     reason: Known[Need] | Known[Remedy] | None
+
+    @property
+    def confidence(self) -> float:
+        """That the whole call is right."""
+        chance = self.chance * prod([bound.chance for bound in self.bound.values()])
+        return chance if self.is_proven else chance * _UNPROVEN
 
 
 class Chooser:
@@ -46,10 +66,12 @@ class Chooser:
 
     def __init__(self, knowledge: Knowledge, talk: Conversation, setbacks: Setbacks, usable: Usable) -> None:
         self._knowledge, self._talk, self._setbacks, self._usable = knowledge, talk, setbacks, usable
-        self._cues, self._arguments = knowledge.pooled.view(Cues), Arguments(knowledge, talk)
+        self._arguments = Arguments(knowledge, talk)
         said = {token.key for message in talk.request for token in message.tokens}
         self._query = Query(talk.after, talk.signs(), talk.words(), said)
-        self._odds = self._cues.rank(list(usable), self._query, knowledge.own.view(Cues))
+        self._rank(Cues)
+        if self._cues.has_unlabelled and not self._do_wins_decide():
+            self._rank(Customs)
         self._likeliest = sorted(usable, key=lambda tool: -self._odds[tool])[:_TRIED]
 
     def choose(self) -> Choice | None:
@@ -66,6 +88,16 @@ class Chooser:
         usual = [tool for tool, count in counts.items() if tool not in self._odds and count >= _AT_HAND * total]
         likely = [tool for tool in self._likeliest if self._odds[tool] >= _AT_HAND * (1 - self._odds[STOP])]
         return likely + usual
+
+    def _rank(self, view: type[Cues]) -> None:
+        self._cues = self._knowledge.pooled.view(view)
+        self._odds = self._cues.rank(list(self._usable), self._query, self._knowledge.own.view(view))
+
+    def _do_wins_decide(self) -> bool:
+        """Whether wins alone give more confidence than custom ever can."""
+        best = max(self._odds, key=self._odds.__getitem__)
+        given = [each.value for each in self._arguments.of(best).values()]
+        return of_tool(best, given, self._odds[best], self._cues, self._query) > _UNPROVEN
 
     def _is_over(self) -> bool:
         """Whether making no call is all but certain, or is what every one of many wins has done here."""
@@ -118,11 +150,13 @@ class Chooser:
 
     def _bound(self, tool: str, chance: float | None, reason: Known[Need] | Known[Remedy] | None) -> Choice:
         parameters = self._arguments.parameters(tool)
-        bound = {name: found for name in parameters if (found := self._arguments.bind(tool, name))}
+        bound = self._arguments.of(tool)
         call = ToolCall(tool, {name: each.value for name, each in bound.items()})
         is_due = chance is not None or self._odds[STOP] < DOUBT or STOP not in self._cues.at(self._talk.after).won
+        is_custom = chance is None and isinstance(self._cues, Customs)
+        is_proven = self._usable[tool].claim.group == WON and not is_custom
         chance = self._chance(call) if chance is None else chance
-        return Choice(call, parameters, bound, chance, is_due, self._usable[tool], reason)
+        return Choice(call, parameters, bound, chance, is_proven, is_due, self._usable[tool], reason)
 
     def _chance(self, call: ToolCall) -> float:
         chance = of_tool(call.name, call.arguments.values(), self._odds[call.name], self._cues, self._query)

@@ -13,7 +13,7 @@ _WELL_TRIED = 0.2  # the share of episodes from which ending, or losing by going
 
 
 def _is_closing(tool: str, page: Page) -> bool:
-    return page[Ended(tool)].support >= _CLOSING * page[Reached(START)].support
+    return page[Ended(tool)].support >= _CLOSING * page[Reached(START)].support > 0
 
 
 def is_shortcut(tool: str, page: Page, query: Query) -> bool:

@@ -3,10 +3,9 @@
 import random
 from collections.abc import Iterable
 from itertools import chain
-from math import prod
 
 from memco.episodes import Action, Event, Opening, Step
-from memco.local.calls.claims import START, Usage
+from memco.local.calls.claims import START, UNLABELLED, WON, Usage
 from memco.local.calls.conversation import Conversation, Turn
 from memco.local.calls.values import as_text
 from memco.reading.forms import UNBOUND, Atom
@@ -41,7 +40,7 @@ class CallGuide:
         """Whether this looks like an episode of calls, before one has been made."""
         if self._is_commanding:
             return False
-        if self._opening.tools or self._knowledge.own.about(Usage, ""):
+        if self._opening.tools or any(self._knowledge.own.about(Usage, group) for group in (WON, UNLABELLED)):
             return bool(self._usable)
         cues, words = self._knowledge.pooled.view(Cues), self._talk.words()
         return 2 * sum(cues.at(START, word).summary.total > 0 for word in words) > len(words)
@@ -77,7 +76,7 @@ class CallGuide:
         if not (choice and act and any(each.candidate.act for each in selected)):
             return Advice(compose("", Tone.TENTATIVE, lines, settings), entries=entries)
         action = self._write(act)
-        chance = choice.chance * prod([bound.chance for bound in choice.bound.values()])
+        chance = choice.confidence
         sure = action is not None and UNBOUND not in act.args and chance > 0 and chance >= settings.sure_threshold
         words, tone = _put(choice, act, action, chance)
         return Advice(compose(words, tone, lines, settings), action, chance, sure, entries)

@@ -83,20 +83,22 @@ class Cues:
 
     def __init__(self) -> None:
         self._tallies: dict[tuple[Place, str], Tally] = {}
+        self.has_unlabelled = False
         self.novelties: Counter[tuple[str, str]] = Counter()
         """For each pair of calls, the words that just one win has had there."""
 
     def count(self, claim: Claim, votes: Votes) -> None:
         if not isinstance(claim, Cue):
             return
-        sign, after, tool = claim.sign, claim.after, claim.tool
-        if claim.won and sign.startswith(WORD_SIGN):
+        sign, after, tool, won = claim.sign, claim.after, claim.tool, self._is_followed(claim)
+        self.has_unlabelled |= claim.won is None
+        if won and sign.startswith(WORD_SIGN):
             before = self.at(after, sign).won.get(tool, 0)
             self.novelties[after, tool] += (before + votes.times == 1) - (before == 1)
         for key in ((after, sign), (None, sign)):
             if key not in self._tallies:
                 self._tallies[key] = Tally()
-            self._tallies[key].add(tool, votes, won=claim.won)
+            self._tallies[key].add(tool, votes, won=won)
 
     def at(self, after: Place, sign: str = "") -> Tally:
         return self._tallies.get((after, sign), _NONE)
@@ -138,6 +140,9 @@ class Cues:
         best = max([(row[tool], sum(row.values())) for row in rows], key=lambda each: next_win(*each), default=(0, 0))
         return Votes(best[0], best[1] - best[0])
 
+    def _is_followed(self, cue: Cue) -> bool:
+        return bool(cue.won)
+
     def _weigh(self, scores: Row, weight: float, place: Place, signs: Iterable[str], expected: Row) -> None:
         """Signs say much the same, so n of them count as the root of n."""
         known = [tally.summary for sign in signs if (tally := self._tallies.get((place, sign)))]
@@ -146,6 +151,13 @@ class Cues:
             for tool, count in counts.items():
                 if tool in expected:
                     scores[tool] += share * log1p(scale * count / expected[tool])
+
+
+class Customs(Cues):
+    """The same, with episodes of unknown outcome counted among the wins. It says what is usual, not what is right."""
+
+    def _is_followed(self, cue: Cue) -> bool:
+        return cue.won is not False
 
 
 def is_settled(votes: Votes) -> bool:
