@@ -8,6 +8,8 @@ DIR holds agentdojo/ and tau-bench-airline-gpt-4o.json. The first and third fold
 import argparse
 from pathlib import Path
 
+from msgspec.structs import replace
+
 import memco
 from memco.replay.failures import Judge
 from memco.replay.folds import split
@@ -17,11 +19,11 @@ from memco.traces import Fields, Logs
 TASKS = {"tau-bench-airline-gpt-4o.json": "task_id", "agentdojo": "suite_name,user_task_id"}
 
 
-def score(runs, folds):
+def score(runs, folds, *, labelled=True):
     scorer = Scorer(runs, len(folds), Judge(None))
     for learned, held in folds:
         with memco.open(":memory:") as team:
-            team.add_all(run.episode for run in learned)
+            team.add_all(run.episode if labelled else replace(run.episode, success=None) for run in learned)
             scorer.train([run.episode for run in learned])
             for episode in held:
                 scorer.play(team, episode)
@@ -40,6 +42,7 @@ def main():
             print(
                 name, half, *[f"{method} {share.rate:.1%}" for method, share in score(runs, chosen).items()], sep=", "
             )
+            print(name, half, f"with no outcomes {score(runs, chosen, labelled=False)['memory'].rate:.1%}", sep=", ")
 
 
 if __name__ == "__main__":

@@ -12,6 +12,8 @@ from memco.local.claims import Relation
 START = STOP = ""
 """In place of a tool: the beginning of the episode, and making no call."""
 ANY_ERROR = "any"
+DATA_KEY = "\u2026"
+"""In place of a parameter: a key of the arguments that was itself a value. Advice leaves it open."""
 WON, UNLABELLED = "", "unlabelled"
 
 

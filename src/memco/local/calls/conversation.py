@@ -23,6 +23,8 @@ class Turn:
         self.call, self.tool, self.failed = call, call.name, failed
         self.repeats = 0
         """How often in a row its tool had already got nowhere: by failing, or by answering the same call alike."""
+        self.has_data_keys = False
+        """Whether arguments were left out of `call`, as their keys were values."""
         self.values = {parameter: as_text(value) for parameter, value in call.arguments.items()}
         self.reply = Reply(observation, [value for value in self.values.values() if value])
 
@@ -130,6 +132,10 @@ class Conversation:
                     sign = f"{'done' if all(self.has_had(last.tool, item) for item in items) else 'more'} {news}"
                     return [sign, *[f"{sign} again"] * (self._before_last == last.tool)]
         return []
+
+
+def sort_of(sign: str) -> str:
+    return WORD_SIGN if sign.startswith(WORD_SIGN) else sign.partition(" ")[0]
 
 
 def reply_at_hand(turn: Turn) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
+from unicodedata import east_asian_width
 
 from memco.local.calls.claims import Source
 from memco.local.calls.conversation import Conversation, Turn, reply_at_hand
@@ -21,6 +22,8 @@ _RANKS = ("0", "1", "2")  # a later span of a form is found by the words around 
 _SAID = 200  # characters; a longer argument is composed, not copied
 _COPIED, _COPIED_WORDS = 64, 6  # what is taken from a result must be too short to hold much of an instruction
 _WORD = re.compile(r"(?<![^\W_])[^\W\d_]+(?![^\W_])")
+_HUMP = re.compile(r"[A-Z][a-z]{2}")  # shorter ones are common in random ids
+_WIDE_A_WORD = 2  # characters, in the scripts that put no space between words
 _ROWS = 100  # of a list that are searched
 _ITEMS = 20  # of a list that is passed on whole
 
@@ -63,16 +66,18 @@ def copied_form(value: Any) -> str:
     A source gives only values of the form that it was learned with, so a sentence cannot pass for an id.
     """
     text = as_text(value)
-    if (
-        len(text) > _COPIED
-        or not text.isprintable()
-        or not (words := text.split())
-        or len(_WORD.findall(text)) > _COPIED_WORDS
-    ):
+    if len(text) > _COPIED or not text.isprintable() or not (words := text.split()) or _wordiness(text) > _COPIED_WORDS:
         return ""
     if len(words) > 1:
         return WORDS
     return mark if (mark := form_of(text)) in ("@", "/") else "code" if any(map(str.isdigit, text)) else WORD
+
+
+def _wordiness(text: str) -> float:
+    """How many words it has, also where capitals set them apart, or nothing does, as in Chinese."""
+    humps = 0 if " " in text else len(_HUMP.findall(text))
+    wide = 0 if text.isascii() else sum(east_asian_width(each) == "W" for each in text)
+    return max(len(_WORD.findall(text)), humps, wide / _WIDE_A_WORD)
 
 
 def _values(source: Source, turn: Turn | None, talk: Conversation) -> list[Any]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 from functools import cached_property, lru_cache
+from itertools import islice
 from typing import Any, NamedTuple
 from zlib import crc32
 
@@ -54,6 +55,10 @@ class Reply:
         tree = structure.parse(self.text)
         self._has_choices = tree is structure.PROSE and bool(choices := _choices(self.text))
         return choices if self._has_choices else tree
+
+    @cached_property
+    def folded(self) -> str:
+        return self.text.casefold()
 
     @cached_property
     def shape(self) -> str:
@@ -112,11 +117,12 @@ class Reply:
 
     @property
     def flags(self) -> list[str]:
-        """The classes of what may say how things stand: which fields are empty, and each flag."""
+        """The classes of what may say how things stand: which fields are empty, and the flags of two levels."""
         if self.shape != OBJECT:
             return []
         empty = [key for key, value in self.tree.items() if not value and type(value) not in (int, float)]
-        return list(dict.fromkeys([short_hash(" ".join(empty)), *flags_of(self.tree)]))
+        inner = [flag for value in islice(self.tree.values(), _NODES) for flag in flags_of(value)][:_FLAGS]
+        return list(dict.fromkeys([short_hash(" ".join(empty)), *flags_of(self.tree), *inner]))
 
     @cached_property
     def fields(self) -> dict[int, Field]:

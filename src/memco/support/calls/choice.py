@@ -8,8 +8,9 @@ from memco.episodes import ToolCall
 from memco.local.calls.claims import STOP, UNLABELLED, WON, Need, Reached, Remedy, Usage
 from memco.local.calls.conversation import Conversation
 from memco.promotion.admission import rate
+from memco.reading.tools import is_notation
 from memco.support.calls.arguments import Arguments, Bound
-from memco.support.calls.confidence import next_hit, of_tool
+from memco.support.calls.confidence import is_unprecedented, next_hit, of_tool
 from memco.support.calls.endings import is_shortcut
 from memco.support.calls.ranking import Cues, Customs, Query, is_settled
 from memco.support.calls.setbacks import Setbacks
@@ -155,7 +156,10 @@ class Chooser:
         is_due = chance is not None or self._odds[STOP] < DOUBT or STOP not in self._cues.at(self._talk.after).won
         is_custom = chance is None and isinstance(self._cues, Customs)
         is_proven = self._usable[tool].claim.group == WON and not is_custom
-        chance = self._chance(call) if chance is None else chance
+        if chance is None:
+            # What comes back from a written call is free prose, in which a new class of reply means little.
+            is_odd = not any(map(is_notation, parameters)) and is_unprecedented(tool, self._cues, self._query)
+            chance = min(self._chance(call), DOUBT if is_odd else 1)
         return Choice(call, parameters, bound, chance, is_proven, is_due, self._usable[tool], reason)
 
     def _chance(self, call: ToolCall) -> float:

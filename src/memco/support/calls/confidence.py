@@ -2,12 +2,12 @@
 
 from collections.abc import Collection
 
-from memco.local.calls.conversation import OUTCOME_SIGN
+from memco.local.calls.conversation import OUTCOME_SIGN, WORD_SIGN, sort_of
 from memco.local.claims import Votes
 from memco.support.calls.ranking import Cues, Query, is_settled
 from memco.support.confidence import DOUBT, next_win
 
-_FIXED_WORDING = 0.2  # new words an episode, below which a new word is a sign that this request is different
+_FIXED = 0.2  # new signs of a sort an episode, below which a new one shows that this time is different
 
 
 def next_hit(votes: Votes, *, best_of: int = 1) -> float:
@@ -25,6 +25,17 @@ def of_tool(tool: str, given: Collection[object], odds: float, cues: Cues, query
     chance = next_hit(record, best_of=1 if len(cues.at(after).won) == 1 else len(tried))
     if not (odds > DOUBT and is_settled(record) and cues.rules(query) <= {tool}):
         chance = min(chance, odds + odds * (chance - odds))
-    is_reworded = is_new and cues.novelties[after, tool] < _FIXED_WORDING * cues.at(after).won.get(tool, 0)
+    is_reworded = is_new and _is_fixed(WORD_SIGN, after, tool, cues)
     is_surprised = any(sign.startswith(OUTCOME_SIGN) and tool not in cues.at(after, sign).won for sign in signs)
     return chance * DOUBT ** (is_reworded + is_surprised)
+
+
+def is_unprecedented(tool: str, cues: Cues, query: Query) -> bool:
+    """Whether a sign has never led to this tool, though its sort has been predictable: a new class of reply, say."""
+    after = query.after
+    new = {sort_of(sign) for sign in query.signs if tool not in cues.at(after, sign).won}
+    return any(_is_fixed(sort, after, tool, cues) for sort in new)
+
+
+def _is_fixed(sort: str, after: str, tool: str, cues: Cues) -> bool:
+    return cues.novelties[after, tool, sort] < _FIXED * cues.at(after).won.get(tool, 0)

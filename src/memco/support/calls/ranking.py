@@ -7,7 +7,7 @@ from math import exp, log, log1p, sqrt
 from typing import NamedTuple
 
 from memco.local.calls.claims import STOP, Cue
-from memco.local.calls.conversation import UNUSED_SIGN, WORD_SIGN
+from memco.local.calls.conversation import UNUSED_SIGN, sort_of
 from memco.local.claims import Claim, Votes
 from memco.promotion.wilson import lower_bound
 from memco.reading.tools.wording import name_words, stem
@@ -84,17 +84,17 @@ class Cues:
     def __init__(self) -> None:
         self._tallies: dict[tuple[Place, str], Tally] = {}
         self.has_unlabelled = False
-        self.novelties: Counter[tuple[str, str]] = Counter()
-        """For each pair of calls, the words that just one win has had there."""
+        self.novelties: Counter[tuple[str, str, str]] = Counter()
+        """For each pair of calls and sort of sign, the signs that just one win has had there."""
 
     def count(self, claim: Claim, votes: Votes) -> None:
         if not isinstance(claim, Cue):
             return
         sign, after, tool, won = claim.sign, claim.after, claim.tool, self._is_followed(claim)
         self.has_unlabelled |= claim.won is None
-        if won and sign.startswith(WORD_SIGN):
+        if won:
             before = self.at(after, sign).won.get(tool, 0)
-            self.novelties[after, tool] += (before + votes.times == 1) - (before == 1)
+            self.novelties[after, tool, sort_of(sign)] += (before + votes.times == 1) - (before == 1)
         for key in ((after, sign), (None, sign)):
             if key not in self._tallies:
                 self._tallies[key] = Tally()
