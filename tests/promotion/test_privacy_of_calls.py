@@ -64,7 +64,7 @@ def test_a_written_call_shares_only_its_name(team, path):
     ]
     teach(team.agent("a", reader=CallReader()), [Job("Zelda Quimby wants a divorce", events)] * 9)
     advice = after(team.agent("b", reader=CallReader()), "Tom wants a raise")
-    assert "Ask[" in advice.text
+    assert advice.text.endswith("Next: Ask")
     assert leaks(global_pages(path), team.records(), team.candidates(), advice) == []
 
 
