@@ -114,7 +114,7 @@ def over_http(server, episodes, tokens, options):
 
 
 def in_process(server, episodes, tokens):
-    """One agent's client, with its own and others' episodes arriving between its own."""
+    """One agent's client, which is the only writer meanwhile."""
     agent, times, cpu = episodes[0].agent, defaultdict(list), server.used()
 
     def timed(what, call, *arguments, **options):
