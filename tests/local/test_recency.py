@@ -88,3 +88,19 @@ def test_only_the_latest_episodes_are_loaded(replaced, path):
         ]
         assert WINDOW <= max(dated) < len(replaced)
         assert steps(team) == ["take <A>; press <A>; ship <A>"]
+
+
+def test_a_command_that_other_goals_have_shown_to_be_reworded_is_advised_in_its_new_wording(team):
+    def deliver(goal, kind, verb):
+        episode = team.agent("a").episode(goal, f"You see {kind} 1, bin 1.", actions=[f"take {kind} 1", "wait"])
+        episode.step(f"take {kind} 1", f"You take {kind} 1.", actions=[last := f"{verb} {kind} 1 into bin 1", "wait"])
+        return episode, last
+
+    for goal, verb in [("toss a {} in a bin", "drop"), ("file a {} under a bin", "stow")]:
+        for kind in ("mug", "pen", "cup"):
+            episode, last = deliver(goal.format(kind), kind, verb)
+            episode.step(last, "Done.", actions=["wait"])
+            episode.finish(True)
+    advice = deliver("toss a pen in a bin", "pen", "stow")[0].advise()
+    assert (advice.action, advice.sure) == ("stow pen 1 into bin 1", False)
+    assert deliver("toss a pen in a bin", "pen", "smash")[0].advise().action is None

@@ -48,7 +48,8 @@ def learn(team, goal, *calls, agent="a", episodes=12):
 def test_a_value_comes_out_of_the_goal_whole(team, file):
     learn(team, "Remove {}.", ToolCall("rm", {"path": "{}"}))
     advice = team.agent("b").episode(f"Remove {file}.").advise()
-    assert (advice.action, advice.sure) == (ToolCall("rm", {"path": file}), True)
+    assert (advice.action, advice.sure) == (ToolCall("rm", {"path": file}), False)  # no such form of value has won
+    assert team.agent("b").episode("Remove v99.").advise().sure
 
 
 def test_is_not_sure_that_several_words_are_one_value(team):

@@ -59,10 +59,11 @@ def test_a_client_keeps_level_as_words_turn_up_and_become_common(server, seed):
         kind = KINDS[number]
         episode = team.agent(agent).episode(f"order a {kind} by {'post' if number else bell}", f"Stock: {kind} 1.")
         advice = [episode.advise().text.partition("\n")[0]]  # the plan, as the search may differ
+        is_guess = any(entry.record.kind == "outline" for entry in episode.advise().entries)
         episode.step(f"buy {kind} 1", f"Bought. Here: {bell}.", actions=[f"ring {bell}", "leave"])
         advice.append(gist(episode.advise()))
         episode.step(f"ring {bell}", "Bong.")
-        return episode, advice
+        return episode, [] if is_guess else advice  # a guess weighs kinds that the client may not be told of
 
     rng = random.Random(seed)
     jobs = [(rng.choice("aabc"), rng.choice(BELLS), rng.randrange(4)) for _ in range(12)]

@@ -6,7 +6,7 @@ from math import exp, prod
 from typing import NamedTuple
 
 from memco.local.claims import Find
-from memco.local.patterns import ANY, SIGHTING, Steps
+from memco.local.patterns import ANY, SIGHTING, Pattern, Steps
 from memco.reading.forms import Atom
 from memco.support import confidence
 from memco.support.attempt import Aim, Attempt, Way
@@ -60,6 +60,8 @@ class Agenda:
     def revise(self, current: Undertaking) -> Undertaking:
         """After a step. A guess also gives way to one whose things have turned up."""
         attempt, plan = current = current._replace(plan=current.attempt.plan())
+        if reworded := self._reworded(current):
+            return reworded
         if plan and plan.proposal and not (attempt.aim.is_guess and current.is_stalled):
             is_outranked = attempt.aim.is_guess and plan.proposal.seeking and self._best() != self._guess
             return (self._next() if is_outranked else None) or current
@@ -97,6 +99,28 @@ class Agenda:
 
     def _is_found(self, kind: str) -> bool:
         return bool(kind and self._knowledge.pooled.about(Find, kind))
+
+    def _reworded(self, current: Undertaking) -> Undertaking | None:
+        """The same way with another action in a step's place, if only that is on offer for the step's very things."""
+        attempt, plan = current
+        if not plan or (step := plan.pursuit.steps[plan.position]).roles < 2:
+            return None
+        paired = (act for act in self._trail.offers or () if len(act.args) == len(step.slots))
+        alike = [act for act in paired if attempt.binder.matches(Pattern(act.template, step.slots), act, plan.bound)]
+        if not alike or any(act.template == step.template for act in alike):
+            return None
+        tried = {moment.act for moment in self._trail.moments}
+        for new in [act.template for act in alike if act not in tried and self._may_stand_in(act, step.template)][:1]:
+            steps = tuple(
+                Pattern(new, old.slots) if old.template == step.template else old for old in plan.pursuit.steps
+            )
+            way = Way(steps, plan.pursuit.records, attempt.chances[plan.pursuit] * confidence.DOUBT)
+            return self._undertake(attempt.aim._replace(ways=[way]))
+        return None
+
+    def _may_stand_in(self, act: Atom, template: str) -> bool:
+        """If this episode has never been offered the step's action, and the other has ended a usable outline."""
+        return template not in self._trail.ways and self.interpreter.has_won_by(act.template)
 
     def _undertake(self, aim: Aim) -> Undertaking:
         self._situation.note_change_of_aim(lambda thing: any(map(thing.fills, aim.goal.args)))

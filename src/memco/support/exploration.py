@@ -13,7 +13,6 @@ from memco.reading.forms import Atom, Entity
 from memco.reading.text.words import fold, goal_words, stem
 from memco.support.agenda import Agenda, Undertaking
 from memco.support.attempt import Aim, Attempt, Way
-from memco.support.planner import Plan
 from memco.support.situation import Situation
 
 _TESTING = 8  # wins of a route until which every episode tries it less a step; after that, ever fewer do
@@ -40,29 +39,13 @@ class Experiments(Agenda):
         return self._next() or self._undertake(Aim(Atom("")))
 
     def revise(self, current: Undertaking) -> Undertaking:
-        attempt, plan = current = current._replace(plan=current.attempt.plan())
-        if plan and (act := self._stand_in(attempt, plan)):
-            old, steps = plan.pursuit.steps[plan.position].template, plan.pursuit.steps
-            reworded = tuple(Pattern(act.template, each.slots) if each.template == old else each for each in steps)
-            return self._undertake(_aim(attempt.aim.goal, reworded))
-        return current if current.act and not current.is_stalled else self.begin()
+        current = current._replace(plan=current.attempt.plan())
+        return self._reworded(current) or (current if current.act and not current.is_stalled else self.begin())
 
-    def _stand_in(self, attempt: Attempt, plan: Plan) -> Atom | None:
-        """A little used action on the very things of a step that is not on offer: the step may have been reworded."""
-        step, pooled = plan.pursuit.steps[plan.position], self._knowledge.pooled
-        offers = self._trail.offers if step.roles > 1 else None
-        alike = [
-            act
-            for act in offers or ()
-            if len(act.args) == len(step.slots)
-            and attempt.binder.matches(Pattern(act.template, step.slots), act, plan.bound)
-        ]
-        if any(act.template == step.template for act in alike):
-            return None
-        tried = {moment.act for moment in self._trail.moments} if alike else ()
-        usual = pooled[Failure(step.template)].against
-        new = (act for act in alike if act not in tried and pooled[Failure(act.template)].against < _SELDOM * usual)
-        return next(new, None)
+    def _may_stand_in(self, act: Atom, template: str) -> bool:
+        """Any little used action is worth a try."""
+        pooled = self._knowledge.pooled
+        return pooled[Failure(act.template)].against < _SELDOM * pooled[Failure(template)].against
 
     def _next(self) -> Undertaking | None:
         return next((each for each in map(self._undertake, self._aims) if each.act and not each.is_stalled), None)

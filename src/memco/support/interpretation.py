@@ -100,6 +100,10 @@ class Interpreter:
         is_named = len(guess.roles) > 1 and {role.kind for role in guess.roles} == self.named.keys()
         return 2 * len(new) < len(wording) or (is_telling and is_named)
 
+    def has_won_by(self, template: str) -> bool:
+        endings = (each for each in self._lexicon.outlines.values() if each.steps[-1].template == template)
+        return any(self._knowledge.lookup(each, *self._knowledge.meanings) for each in endings)
+
     def trust(self, kind: str) -> float:
         """The chance that a kind has a part, as goals that name it have gone."""
         return 1 / (1 + exp(-self._odds[kind])) if kind in self._odds else 1.0
