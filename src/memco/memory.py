@@ -22,7 +22,7 @@ from memco.support.calls.guide import CallGuide
 from memco.support.guide import Guide
 from memco.support.knowledge import Knowledge
 
-LEARNER = 4
+LEARNER = 5
 """Raise this with any change to the votes that an episode casts. Stores then learn their episodes again."""
 
 TEXT, PHRASES, TOOLS = TextReader(), PhraseReader(), ToolReader()
