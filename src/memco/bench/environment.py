@@ -16,7 +16,7 @@ from memco.bench.game import Demonstrator, Example, ExampleStep, Game, Manual, O
 from memco.bench.journal import Journal
 from memco.bench.play import guess
 from memco.bench.results import Result, summarise
-from memco.bench.splits import MERGED, Batch, Experience, Split, by_domain, shuffled, unknown_split
+from memco.bench.splits import Batch, Experience, Split, both_ways, by_domain, labelled, shuffled
 from memco.digests import digest
 from memco.errors import InputError
 from memco.files import read_text
@@ -92,19 +92,16 @@ class Custom:
         return {"source": self._source}
 
     def splits(self, case: Case) -> list[Split]:
-        labels = case.splits or ([_SPLIT] if case.has_model else [_SPLIT, _SPLIT + MERGED])
-        return [self._split(label, case) for label in dict.fromkeys(labels)]
+        labels = case.splits or ([_SPLIT] if case.has_model else both_ways(_SPLIT))
+        return labelled(labels, [_SPLIT], lambda _: self._split(case))
 
-    def _split(self, label: str, case: Case) -> Split:
-        if label.removesuffix(MERGED) != _SPLIT:
-            raise unknown_split(label, [_SPLIT])
+    def _split(self, case: Case) -> Split:
         environment, pools = self._environment, [pool[: case.demonstrations] for pool in self._train.values()]
         return Split(
             _SPLIT,
             Experience("train", "demos" if environment.demonstrator else "random games", partial(shuffled, pools)),
             self._tasks(_SPLIT, environment.test),
             list({**environment.train, **environment.test}),
-            merged=label != _SPLIT,
             examples=lambda task, _: [each for id, each in self._won(task.domain, case.steps) if id != task.id][:1],
             reader=environment.reader,
             manual=environment.manual,

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Protocol, TypeVar
 
@@ -100,6 +100,21 @@ def by_domain(tasks: Iterable[_T]) -> dict[str, list[_T]]:
 def shuffled(pools: Iterable[Sequence[_T]], seed: int) -> list[_T]:
     """The order changes what a model knows as it plays each."""
     return [task for pool in pools for task in random.Random(seed).sample(pool, len(pool))]
+
+
+def both_ways(*names: str) -> list[str]:
+    """The labels of these splits, each as it is and merged."""
+    return [name + suffix for name in names for suffix in ("", MERGED)]
+
+
+def labelled(labels: Iterable[str], names: Sequence[str], make: Callable[[str], Split]) -> list[Split]:
+    """The split of each distinct label, which is one of a benchmark's `names`, perhaps merged."""
+    splits = []
+    for label in dict.fromkeys(labels):
+        if (name := label.removesuffix(MERGED)) not in names:
+            raise unknown_split(label, names)
+        splits.append(replace(make(name), merged=label != name))
+    return splits
 
 
 def unknown_split(label: str, names: Sequence[str]) -> InputError:

@@ -11,14 +11,14 @@ import msgspec
 from memco.bench.alfworld import limits
 from memco.bench.alfworld.data import GameFile, list_games, paper_partition
 from memco.bench.alfworld.examples import task_type, worked_example
-from memco.bench.alfworld.lessons import OfficialGame
-from memco.bench.alfworld.limits import Limits, draw
+from memco.bench.alfworld.lessons import OfficialGame, by_room, draw
+from memco.bench.alfworld.limits import Limits
 from memco.bench.alfworld.rooms import ROOMS
 from memco.bench.alfworld.wording import PHRASINGS, Wording
 from memco.bench.cases import Case
 from memco.bench.choices import EngineName
 from memco.bench.game import Example
-from memco.bench.splits import MERGED, Experience, Split, Task, unknown_split
+from memco.bench.splits import Experience, Split, Task, both_ways, labelled
 from memco.errors import InputError
 from memco.files import read_lines
 
@@ -52,8 +52,9 @@ class Alfworld:
     goals: Path | None = None
 
     def __post_init__(self) -> None:
-        self._games = cache(lambda split: list_games(self.root, split))
-        self._limits = Limits(cache(lambda split: self._tasks(self._games(split))), self.goals)
+        self._files = cache(lambda split: list_games(self.root, split))
+        self._games = cache(lambda split: self._tasks(self._files(split)))
+        self._limits = Limits(self._games, self.goals)
         self._example = cache(self._worked_example)
 
     def inputs(self) -> dict[str, object]:
@@ -61,73 +62,57 @@ class Alfworld:
         return {"engine": self.engine, "wording": self.wording, **files}
 
     def splits(self, case: Case) -> list[Split]:
-        every = [name + suffix for name in NAMES if name != "trace" or self.trace for suffix in ("", MERGED)]
+        every = both_ways(*[name for name in NAMES if name != "trace" or self.trace])
         labels = case.splits or (["paper_unseen"] if case.has_model else every)
-        return [
-            self._past_limits(label, case) or self.split(label, case.demonstrations) for label in dict.fromkeys(labels)
-        ]
+        return labelled(labels, NAMES + limits.NAMES, partial(self._split, case))
 
-    def _past_limits(self, label: str, case: Case) -> Split | None:
-        if (name := label.removesuffix(MERGED)) not in limits.NAMES:
-            return None
+    def _split(self, case: Case, name: str) -> Split:
+        if name in limits.NAMES:
+            return Split(name, *self._limits.parts(name, case), examples=partial(self._examples, self.wording, False))
+        experience, tasks = self._parts(name, case.demonstrations)
+        examples = partial(self._examples, tasks[0].wording, tasks[0].nonsense)
+        return Split(name, experience, tasks, ROOMS, examples=examples)
 
-        def examples(task: Task, seed: int) -> list[Example]:
-            return [self._example(task_type(task.id), self.wording, False, 0)]
-
-        return Split(name, *self._limits.parts(name, case), merged=label != name, examples=examples)
-
-    def split(self, label: str, count: int) -> Split:
+    def _parts(self, name: str, count: int) -> tuple[Experience, list[OfficialGame]]:
         """`count` is the train games of each room type."""
-        match name := label.removesuffix(MERGED):
+        match name:
             case "valid_unseen" | "valid_seen":
-                experience, tasks = self._drawn("random", count, nonsense=False), self._tasks(self._games(name))
+                return _drawn("random", self._games("train"), count), self._games(name)
             case "paper_unseen" | "paper_seen":
-                experience, tasks = self._papers(count), self._partition(name.replace("paper", "valid"))
+                first = [pool[:count] for pool in by_room(self._partition("train"))]
+                tasks = self._partition(name.replace("paper", "valid"))
+                return Experience("paper", "demos, paper", partial(draw, first, count)), tasks
             case "nonsense":
-                experience = self._drawn("nonsense", count, nonsense=True)
-                tasks = [replace(task, nonsense=True) for task in self._tasks(self._games("valid_unseen"))]
+                train, tasks = (
+                    [replace(game, nonsense=True) for game in self._games(split)] for split in ("train", "valid_unseen")
+                )
+                return _drawn("nonsense", train, count), tasks
             case "trace":
                 lessons = self._replays
-                experience = Experience("trace", "replays", lambda _: lessons)
-                tasks = [replace(task, wording=lessons[0].wording) for task in self._tasks(self._games("valid_seen"))]
-            case "empty":
-                experience, tasks = Experience("empty", "none", lambda _: []), self._tasks(self._games("valid_unseen"))
-            case _:
-                raise unknown_split(label, NAMES + limits.NAMES)
+                tasks = [replace(task, wording=lessons[0].wording) for task in self._games("valid_seen")]
+                return Experience("trace", "replays", lambda _: lessons), tasks
+        return Experience("empty", "none", lambda _: []), self._games("valid_unseen")
 
-        def examples(task: Task, seed: int) -> list[Example]:
-            """The seed draws the nonsense words. Otherwise there is one example a type, so seeds share replies."""
-            like = tasks[0]
-            return [self._example(task_type(task.id), like.wording, like.nonsense, seed if like.nonsense else 0)]
-
-        return Split(name, experience, tasks, ROOMS, merged=label != name, examples=examples)
+    def _examples(self, wording: Wording, nonsense: bool, task: Task, seed: int) -> list[Example]:
+        """The seed draws the nonsense words. Otherwise there is one example a type, so seeds share replies."""
+        return [self._example(task_type(task.id), wording, nonsense, seed if nonsense else 0)]
 
     def _worked_example(self, kind: str, wording: Wording, nonsense: bool, seed: int) -> Example:
-        train = [replace(game, wording=wording, nonsense=nonsense) for game in self._tasks(self._games("train"))]
+        train = [replace(game, wording=wording, nonsense=nonsense) for game in self._games("train")]
         return worked_example(kind, train, seed)
 
     def _tasks(self, games: Sequence[GameFile]) -> list[OfficialGame]:
         return [OfficialGame(game.id, game.room, game.path, self.wording, self.engine) for game in games]
 
     def _partition(self, split: str) -> list[OfficialGame]:
-        return self._tasks(paper_partition(self._games(split), split))
-
-    def _papers(self, count: int) -> Experience:
-        games = self._partition("train")
-        pools = [[game for game in games if game.domain == room][:count] for room in ROOMS]
-        return Experience("paper", "demos, paper", partial(draw, pools, count))
-
-    def _drawn(self, name: str, count: int, *, nonsense: bool) -> Experience:
-        games = [replace(game, nonsense=nonsense) for game in self._tasks(self._games("train"))]
-        pools = [[game for game in games if game.domain == room] for room in ROOMS]
-        return Experience(name, "demos, random", partial(draw, pools, count))
+        return self._tasks(paper_partition(self._files(split), split))
 
     @cached_property
     def _replays(self) -> list[OfficialGame]:
         """The trace's episodes, in the wording that its commands use."""
         if self.trace is None:
             raise InputError("The split 'trace' needs a file of recorded episodes: give --trace FILE.")
-        games = {task.id: task for split in ("train", "valid_unseen") for task in self._tasks(self._games(split))}
+        games = {task.id: task for split in ("train", "valid_unseen") for task in self._games(split)}
         scripts = []
         for line, traced in read_lines(self.trace, _TracedGame):
             if traced.game not in games:
@@ -138,3 +123,7 @@ class Alfworld:
         verbs = [action.partition(" ")[0] for _, script in scripts for action in script]
         wording = max(PHRASINGS, key=lambda each: verbs.count(PHRASINGS[each].put.partition(" ")[0]))
         return [replace(game, wording=wording, script=script) for game, script in scripts]
+
+
+def _drawn(name: str, games: Sequence[OfficialGame], count: int) -> Experience:
+    return Experience(name, "demos, random", partial(draw, by_room(games), count))

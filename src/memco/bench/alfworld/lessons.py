@@ -1,8 +1,10 @@
 """Official games and generated rooms as the runner's tasks, and the two sources of experience in them."""
 
 import random
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Protocol
 
 from memco.bench.alfworld import rooms
 from memco.bench.alfworld.demonstrator import RandomSearcher
@@ -41,7 +43,7 @@ class OfficialGame:
         if not self.nonsense:
             return game, searcher, steps
         disguised = Nonsense(game, seed, numbers=True)
-        return disguised, _Interpreter(searcher, disguised), steps
+        return disguised, Interpreter(searcher, disguised), steps
 
 
 @dataclass(frozen=True)
@@ -62,12 +64,29 @@ class GeneratedRoom:
         return Engine(task), RandomSearcher(task, random.Random(f"{seed} {self.id}")), steps
 
 
+def by_room(games: Sequence[OfficialGame]) -> list[list[OfficialGame]]:
+    return [[game for game in games if game.domain == room] for room in rooms.ROOMS]
+
+
+def draw(pools: Sequence[Sequence[OfficialGame]], count: int, seed: int) -> list[OfficialGame]:
+    """Even when all are drawn, the seed orders them, which changes what a model knows as it plays each."""
+    rng = random.Random(seed)
+    return [game for pool in pools for game in rng.sample(pool, min(count, len(pool)))]
+
+
+class _Disguised(Protocol):
+    @property
+    def plain(self) -> Turn: ...
+
+    def encode(self, action: str, /) -> str: ...
+
+
 @dataclass(frozen=True)
-class _Interpreter:
-    """The demonstrator reads the game's own words. Memory is shown only the nonsense."""
+class Interpreter:
+    """The demonstrator reads the game's own words. Memory is shown only those that stand in for them."""
 
     demonstrator: Demonstrator
-    game: Nonsense
+    game: _Disguised
 
     def act(self, turn: Turn) -> str:
         return self.game.encode(self.demonstrator.act(self.game.plain))

@@ -1,16 +1,15 @@
 """Splits that go past the paper: people's own goals, worlds that change, and teams of several sizes."""
 
-import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from memco.bench.alfworld.lessons import OfficialGame
+from memco.bench.alfworld.lessons import OfficialGame, by_room, draw
 from memco.bench.alfworld.retellings import Change, Retold, is_affected, read_goals
 from memco.bench.alfworld.rooms import ROOMS
 from memco.bench.cases import Case
-from memco.bench.splits import Assigned, Experience, Lesson, Task, by_domain
+from memco.bench.splits import Assigned, Experience, Lesson, Task
 from memco.errors import InputError
 
 _CHANGES: tuple[Change, ...] = ("swapped", "reworded")
@@ -20,12 +19,6 @@ NAMES = ("human", *[change + suffix for change in _CHANGES for suffix in ("", _O
 
 Parts = tuple[Experience, Sequence[Task], Sequence[str]]
 """A split's experience, its tasks and its agents."""
-
-
-def draw(pools: Sequence[Sequence[OfficialGame]], count: int, seed: int) -> list[OfficialGame]:
-    """Even when all are drawn, the seed orders them, which changes what a model knows as it plays each."""
-    rng = random.Random(seed)
-    return [game for pool in pools for game in rng.sample(pool, min(count, len(pool)))]
 
 
 @dataclass
@@ -72,8 +65,7 @@ class Limits:
         return Experience(name, f"demos, among {len(agents)}", lessons), tasks, agents
 
     def _drawn(self, count: int, seed: int) -> list[OfficialGame]:
-        pools = by_domain(self.games("train"))
-        return draw([pools.get(room, []) for room in ROOMS], count, seed)
+        return draw(by_room(self.games("train")), count, seed)
 
     @cached_property
     def _goals(self) -> dict[str, list[str]]:

@@ -9,7 +9,7 @@ from typing import Literal
 import msgspec
 
 from memco.bench.alfworld.examples import task_type
-from memco.bench.alfworld.lessons import OfficialGame
+from memco.bench.alfworld.lessons import Interpreter, OfficialGame
 from memco.bench.game import Demonstrator, Game, Turn
 from memco.files import read_lines
 
@@ -57,7 +57,7 @@ class Retold:
     def begin(self, seed: int, steps: int) -> tuple[Game, Demonstrator, int]:
         game, demonstrator, steps = self.official.begin(seed, steps)
         telling = self._retell(game, seed)
-        return telling, _Translator(demonstrator, telling), steps
+        return telling, Interpreter(demonstrator, telling), steps
 
     def _retell(self, game: Game, seed: int) -> "_Telling":
         goal = random.Random(f"{seed} {self.id}").choice(self.goals) if self.goals else game.goal
@@ -78,23 +78,14 @@ class _Telling:
         return self._told(self._game.reset())
 
     def step(self, action: str) -> Turn:
-        meant = {self.word(each): each for each in self.plain.actions or ()}
-        return self._told(self._game.step(meant.get(action, action if self.word(action) == action else "")))
+        meant = {self.encode(each): each for each in self.plain.actions or ()}
+        return self._told(self._game.step(meant.get(action, action if self.encode(action) == action else "")))
 
-    def word(self, action: str) -> str:
+    def encode(self, action: str) -> str:
         return (
             f"stow {found[1]} inside {found[2]}" if self._rewords and (found := _PUTTING.fullmatch(action)) else action
         )
 
     def _told(self, turn: Turn) -> Turn:
         self.plain = turn
-        return turn._replace(actions=tuple(map(self.word, turn.actions or ())))
-
-
-@dataclass(frozen=True)
-class _Translator:
-    demonstrator: Demonstrator
-    game: _Telling
-
-    def act(self, turn: Turn) -> str:
-        return self.game.word(self.demonstrator.act(self.game.plain))
+        return turn._replace(actions=tuple(map(self.encode, turn.actions or ())))

@@ -11,7 +11,7 @@ from memco.bench.fever.corpus import Corpus
 from memco.bench.fever.engine import MANUAL, SUPPORTS
 from memco.bench.fever.pages import Encyclopedia
 from memco.bench.game import Example
-from memco.bench.splits import MERGED, Experience, Split, Task, by_domain, shuffled, unknown_split
+from memco.bench.splits import Experience, Split, Task, both_ways, by_domain, labelled, shuffled
 from memco.reading import CallReader
 
 NAMES = ("paper", "dev")
@@ -31,12 +31,10 @@ class Fever:
         return {"claims": str(self._root.resolve()), "pages": self._source}
 
     def splits(self, case: Case) -> list[Split]:
-        labels = case.splits or (["paper"] if case.has_model else ["paper", "paper" + MERGED])
-        return [self._split(label, case.demonstrations) for label in dict.fromkeys(labels)]
+        labels = case.splits or (["paper"] if case.has_model else both_ways("paper"))
+        return labelled(labels, NAMES, partial(self._split, case.demonstrations))
 
-    def _split(self, label: str, count: int) -> Split:
-        if (name := label.removesuffix(MERGED)) not in NAMES:
-            raise unknown_split(label, NAMES)
+    def _split(self, count: int, name: str) -> Split:
         train, tasks = (self._train, self._test) if name == "paper" else (self._not_dev, self._dev)
         pools = [pool[:count] for pool in by_domain(train).values()]
         return Split(
@@ -44,7 +42,6 @@ class Fever:
             Experience(name, "demos, label-blind", partial(shuffled, pools)),
             tasks,
             list(by_domain([*train, *tasks])),
-            merged=label != name,
             examples=self._examples,
             reader=CallReader(),
             manual=MANUAL,

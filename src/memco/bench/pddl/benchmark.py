@@ -8,7 +8,7 @@ from pathlib import Path
 from memco.bench.cases import Case
 from memco.bench.game import Example, ExampleStep
 from memco.bench.pddl.data import Problem, list_problems
-from memco.bench.splits import MERGED, Experience, Split, Task, shuffled, unknown_split
+from memco.bench.splits import Experience, Split, Task, both_ways, labelled, shuffled
 from memco.errors import InputError
 from memco.reading import FactsReader
 
@@ -28,30 +28,25 @@ class Pddl:
         return {"problems": str(self.root.resolve())}
 
     def splits(self, case: Case) -> list[Split]:
-        every = [name + suffix for name in NAMES for suffix in ("", MERGED)]
-        labels = case.splits or (["heldout"] if case.has_model else every)
-        return [self._split(label, case) for label in dict.fromkeys(labels)]
+        labels = case.splits or (["heldout"] if case.has_model else both_ways(*NAMES))
+        return labelled(labels, NAMES, partial(self._split, case.demonstrations))
 
-    def _split(self, label: str, case: Case) -> Split:
-        match name := label.removesuffix(MERGED):
-            case "paper":
-                train, tasks, overlap = self._problems, self._problems, "the test problems"
-                budgets = {}
-            case "heldout":
-                train, tasks = ([each for each in self._problems if each.index % 2 == odd] for odd in (0, 1))
-                budgets, overlap = {each.id: _SLACK * len(each.plan) for each in tasks if each.plan}, "other problems"
-            case _:
-                raise unknown_split(label, NAMES)
+    def _split(self, count: int, name: str) -> Split:
+        if name == "paper":
+            train, tasks, overlap, budgets = self._problems, self._problems, "the test problems", {}
+        else:
+            train, tasks = ([each for each in self._problems if each.index % 2 == odd] for odd in (0, 1))
+            budgets, overlap = {each.id: _SLACK * len(each.plan) for each in tasks if each.plan}, "other problems"
         if not tasks:
             raise InputError("The split 'heldout' needs a domain with at least two problems.")
-        pools = [[each for each in train if each.domain == domain][: case.demonstrations] for domain in self._domains]
+        pools = [[each for each in train if each.domain == domain][:count] for domain in self._domains]
         sources = sorted({"plans" if problem.plan else "random walks" for pool in pools for problem in pool})
 
         def examples(task: Task, seed: int) -> list[Example]:
             return _examples([each for each in train if each.domain == task.domain and each.id != task.id])
 
         experience = Experience(name, f"{' or '.join(sources)}, {overlap}", partial(shuffled, pools))
-        return Split(name, experience, tasks, self._domains, label != name, examples, FactsReader(), budgets)
+        return Split(name, experience, tasks, self._domains, examples=examples, reader=FactsReader(), budgets=budgets)
 
 
 def _examples(problems: Sequence[Problem]) -> list[Example]:

@@ -9,7 +9,7 @@ from memco.bench.scienceworld.engine import MANUAL
 from memco.bench.scienceworld.partition import Variation, read_partition
 from memco.bench.scienceworld.recordings import recording
 from memco.bench.scienceworld.simulator import FULL_SCORE, simulator
-from memco.bench.splits import MERGED, Experience, Split, Task, by_domain, shuffled, unknown_split
+from memco.bench.splits import Experience, Split, Task, by_domain, labelled, shuffled
 from memco.digests import digest
 from memco.errors import InputError
 from memco.reading import PhraseReader
@@ -29,11 +29,9 @@ class ScienceWorld:
         return {"partition": str(self._path.resolve()), "variations": digest([self._train, self._test])}
 
     def splits(self, case: Case) -> list[Split]:
-        return [self._split(label, case.demonstrations) for label in dict.fromkeys(case.splits or ["test"])]
+        return labelled(case.splits or ["test"], NAMES, partial(self._split, case.demonstrations))
 
-    def _split(self, label: str, count: int) -> Split:
-        if (name := label.removesuffix(MERGED)) not in NAMES:
-            raise unknown_split(label, NAMES)
+    def _split(self, count: int, name: str) -> Split:
         if not (tasks := self._test if name == "test" else self._dev):
             raise InputError(f"{self._path} leaves no variation for the split {name!r}.")
         # By number, so that a few demonstrations cover all of a family's tasks.
@@ -43,7 +41,6 @@ class ScienceWorld:
             Experience("train", "simulator's paths", partial(shuffled, pools)),
             tasks,
             list(by_domain([*self._train, *self._test])),
-            merged=label != name,
             examples=self._examples,
             reader=PhraseReader(),
             manual=MANUAL,
