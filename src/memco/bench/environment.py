@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from memco.bench import experiments, runner
 from memco.bench.cases import Case
-from memco.bench.game import Demonstrator, Example, ExampleStep, Game, Manual, Outage, Turn
+from memco.bench.game import Demonstrator, Example, Game, Manual, Outage, Turn, demonstrated
 from memco.bench.journal import Journal
 from memco.bench.play import guess
 from memco.bench.results import Result, summarise
@@ -113,18 +113,10 @@ class Custom:
         return [_Task(f"{split}/{agent}/{n}", agent, value, self._environment) for agent, n, value in numbered]
 
     def _won_games(self, agent: str, steps: int) -> list[tuple[str, Example]]:
-        played = ((task.id, _example(task, steps)) for task in self._train.get(agent, [])[:_EXAMPLES_TRIED])
+        played = (
+            (task.id, demonstrated(*task.begin(0, steps))) for task in self._train.get(agent, [])[:_EXAMPLES_TRIED]
+        )
         return sorted(((id, example) for id, example in played if example), key=lambda each: len(each[1].steps))
-
-
-def _example(task: _Task, budget: int) -> Example | None:
-    game, player, _ = task.begin(0, budget)
-    turn = opening = game.reset()
-    steps: list[ExampleStep] = []
-    while not turn.is_over and len(steps) < budget:
-        turn = game.step(action := player.act(turn))
-        steps.append(ExampleStep("", action, turn.observation))
-    return Example(game.goal, opening.observation, tuple(steps)) if turn.won else None
 
 
 def load(path: Path) -> Custom:

@@ -1,6 +1,6 @@
 """What the runner needs from an environment: exactly what an agent sees."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, Protocol
 
 from memco.errors import MemcoError
@@ -74,3 +74,18 @@ class Example(NamedTuple):
     goal: str
     opening: str
     steps: tuple[ExampleStep, ...]
+
+    def thinking(self, thoughts: Iterable[str]) -> "Example":
+        """With a thought, or the empty string, before each step."""
+        pairs = zip(self.steps, thoughts, strict=True)
+        return self._replace(steps=tuple(step._replace(thought=thought) for step, thought in pairs))
+
+
+def demonstrated(game: Game, player: Demonstrator, budget: int) -> Example | None:
+    """The game as it is played, with no thoughts, or None unless it is won."""
+    turn = opening = game.reset()
+    steps: list[ExampleStep] = []
+    while not turn.is_over and len(steps) < budget:
+        turn = game.step(action := player.act(turn))
+        steps.append(ExampleStep("", action, turn.observation))
+    return Example(game.goal, opening.observation, tuple(steps)) if turn.won else None

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from memco.bench.alfworld.lessons import OfficialGame
-from memco.bench.game import Example, ExampleStep
+from memco.bench.game import Example, demonstrated
 from memco.errors import InputError
 
 _TRIED = 30  # train games of a type, of which the one that is shortest to tell is shown
-_STEPS = 30
+_STEPS = 30  # the paper's budget, and not the case's: every budget shows one example, and so shares replies
 _SEARCHING = ("go to ", "open ", "examine ")
 
 
@@ -24,16 +24,9 @@ def worked_example(kind: str, train: Sequence[OfficialGame], seed: int) -> Examp
 
 
 def _play(lesson: OfficialGame, seed: int) -> Example | None:
-    game, demonstrator, _ = lesson.begin(seed, _STEPS)
-    turn = opening = game.reset()
-    actions, observations = list[str](), list[str]()
-    while not turn.won and len(actions) < _STEPS:
-        actions.append(demonstrator.act(turn))
-        turn = game.step(actions[-1])
-        observations.append(turn.observation)
-    thoughts = [""] * len(actions) if lesson.nonsense else _thoughts(actions)
-    steps = tuple(map(ExampleStep, thoughts, actions, observations))
-    return Example(game.goal, opening.observation, steps) if turn.won else None
+    if not (example := demonstrated(*lesson.begin(seed, _STEPS))) or lesson.nonsense:
+        return example
+    return example.thinking(_thoughts([step.action for step in example.steps]))
 
 
 def _thoughts(actions: Sequence[str]) -> list[str]:

@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from memco.bench.fever.claims import Claim
-from memco.bench.fever.demonstrator import Checker
 from memco.bench.fever.engine import MISSED, REFUTES, SUPPORTS, UNKNOWN
-from memco.bench.game import Example, ExampleStep
+from memco.bench.game import Example, demonstrated
 
 # Between them they show a search that is enough, a missed one that is repaired, and a look-up.
 _WANTED = {
@@ -15,6 +14,7 @@ _WANTED = {
     SUPPORTS: ("Search", "Finish"),
 }
 _TRIED = 40  # claims of a label; each costs requests to a live encyclopedia
+_STEPS = 4  # the scripted player takes no more: two searches, a look-up and its answer
 _VERDICTS = {
     SUPPORTS: "The page says what the claim says, so the claim is true.",
     REFUTES: "The page says otherwise, so the claim is false.",
@@ -29,15 +29,9 @@ def candidates(train: Sequence[Claim]) -> list[list[tuple[str, Example]]]:
 
 def _won(train: Sequence[Claim], label: str) -> Iterator[tuple[str, Example]]:
     for claim in islice((claim for claim in train if claim.label == label), _TRIED):
-        game, player, steps = claim.game(0), Checker(claim.text), list[ExampleStep]()
-        turn = game.reset()
-        while not turn.is_over:
-            action = player.act(turn)
-            thought = _thought(action, turn.observation)
-            turn = game.step(action)
-            steps.append(ExampleStep(thought, action, turn.observation))
-        if turn.won:
-            yield claim.id, Example(claim.text, "", tuple(steps))
+        if example := demonstrated(*claim.begin(0, _STEPS)):
+            seen = [example.opening, *[step.observation for step in example.steps]]
+            yield claim.id, example.thinking(map(_thought, [step.action for step in example.steps], seen))
 
 
 def _thought(action: str, last_seen: str) -> str:
