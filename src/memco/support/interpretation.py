@@ -170,8 +170,9 @@ class Interpreter:
     def _odds_of_a_part(self, kind: str) -> float:
         """That a kind has some part when the goal names it: goals also say where a thing lies, or miscall it."""
         word, kinds = code(self._words[self.named[kind][-1]]), self._lexicon.kinds
-        parts = max((kinds[word, use][kind] for use in self._lexicon.uses if (word, use) in kinds), default=0)
         heard = self._lexicon.tasks[word].total() if word in self._lexicon.tasks else 0
+        # Different tasks give it different parts, and one task may give it two.
+        parts = min(sum(kinds[word, use][kind] for use in self._lexicon.uses if (word, use) in kinds), heard)
         return log((parts + _NAMED) / (heard - parts + 1 / _NAMED))
 
     def _likeness(self, kind: str, use: Use) -> float:

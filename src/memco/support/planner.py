@@ -43,6 +43,7 @@ class Planner:
         self.handled: set[Entity] = set()
         """What workflow steps have acted on. It is wherever they left it, not where it was found."""
         self._blocked: set[Atom] = set()
+        self._premature: set[Atom] = set()
         self._preconditions: dict[str, list[Known[Precondition]]] = {}
 
     def plan(self, pursuits: list[Pursuit]) -> Plan | None:
@@ -91,12 +92,30 @@ class Planner:
     def _towards(self, step: Pattern, bound: Bindings) -> Proposal | None:
         acts: list[Atom] = []
         for act in self._binder.groundings(step, bound) if step.template != SIGHTING else ():
+            if proposal := self._find_first(step, act):
+                return proposal
             if proposal := self._attempt(act, _CHAIN) or self._undo(act) or self._reach(act, _CHAIN):
                 return proposal
             acts.append(act)
         missing = [slot for slot in step.slots if slot != ANY and slot not in bound]
         wanted = min(missing, key=lambda slot: bool(self._binder.candidates(slot, bound)), default=None)
         return next(self._last_resorts(acts), None) or (self._seek(wanted) if wanted else None)
+
+    def _find_first(self, step: Pattern, act: Atom) -> Proposal | None:
+        """With no list, a word of the goal can be typed before its thing is seen. If that fails, look for the thing."""
+        if self._trail.offers is not None:
+            return None
+        unseen = [slot for slot, arg in zip(step.slots, act.args, strict=True) if self._is_unseen(slot, arg)]
+        if unseen and (act in self._premature or act in self._situation.just_failed or self.failures(act)):
+            self._premature.add(act)
+            return self._seek(unseen[0])
+        return None
+
+    def _is_unseen(self, slot: Slot, thing: Entity) -> bool:
+        """Whether it is of a kind that looks have shown before, and no observation has shown it yet."""
+        if slot.role < 0 or not self._knowledge.pooled.about(Find, self._binder.roles[slot.role].kind):
+            return False
+        return not any(self._binder.fits(slot, shown) for shown in self._trail.found_by)
 
     def _last_resorts(self, acts: list[Atom]) -> Iterator[Proposal]:
         """No record says how to get further. The step may work all the same, or with no list, so may what it needs."""
