@@ -2,6 +2,7 @@
 
 import io
 import sys
+from typing import Annotated
 
 import typer
 
@@ -27,6 +28,21 @@ for command in (stores.records, stores.explain, stores.forget, stores.block, sto
     app.command()(command)
 app.command("import")(importing.import_)
 app.command()(check.check)
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        typer.echo(f"memco {version('memco-agents')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the release and exit.")] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

@@ -1,5 +1,6 @@
 """Output for people. Stored text is shown as text: it is never markup, and never drives the terminal."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
@@ -11,6 +12,8 @@ from rich.progress import Progress, TaskID
 from rich.table import Column, Table
 
 from memco.escapes import printable
+
+_UNFOLDED = 100_000  # columns: in a pipe or a file a row stays on one line, where grep finds the whole of it
 
 
 def say(*lines: str, style: str | None = None) -> None:
@@ -24,7 +27,10 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[str]], *, numeric: Se
     grid = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for row in rows:
         grid.add_row(*map(printable, row))
-    _console().print(grid)
+    console = _console()
+    if not (console.is_terminal or "COLUMNS" in os.environ):
+        console.width = _UNFOLDED
+    console.print(grid)
 
 
 def as_json(value: object) -> None:

@@ -62,7 +62,7 @@ def _import(store: str, runs: Generator["Run", None, None], blocked: list[str], 
 
 
 def _rehearse(store: str, runs: Iterable["Run"], blocked: list[str], problems: "Problems") -> None:
-    from memco.cli import display
+    from memco.cli import display, playbook
     from memco.team import rehearsal
     from memco.traces import importing
 
@@ -77,14 +77,15 @@ def _rehearse(store: str, runs: Iterable["Run"], blocked: list[str], problems: "
         before = {record.key for record in team.records()}
         importing.store(team, map(noted, runs), tally, problems, blocked)
         after = team.records()
-    gained = sorted((each for each in after if each.key not in before), key=lambda each: -each.support)
+    gained = [each for each in after if each.key not in before]
     _summarise("Would add", tally)
     names = ", ".join(f"{name} ({count})" for name, count in agents.most_common(_SHOWN))
     display.say(
         f"{counted(len(tasks), 'task')}, {counted(len(agents), 'agent')}{': ' * bool(names)}{names}",
         f"Global memory would gain {counted(len(gained), 'record')} and lose {len(before) + len(gained) - len(after)}.",
     )
-    if rows := [(each.kind, str(each.support), str(each.against), each.text) for each in gained[:_SHOWN]]:
+    best = playbook.distinct(gained)[:_SHOWN]
+    if rows := [(each.kind, str(each.support), str(each.against), each.text) for each in best]:
         display.table(("kind", "for", "against", "best supported"), rows, numeric=("for", "against"))
     display.say("Nothing was written.")
 

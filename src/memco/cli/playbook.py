@@ -1,7 +1,7 @@
 """Global memory as Markdown. It shows only what global records do, and so nothing that is one agent's own."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from memco.escapes import printable
 from memco.promotion.records import Record
@@ -23,6 +23,16 @@ _SIGNS = {
     "…": "`…` is anything.",
     "<thing>": "`<thing>` is a word that is kept private.",
 }
+_ARGUMENT = re.compile(r"(.+ of \S+(?: called again,)?) is .*(the result of \S+|the user's words|as given to \S+)")
+
+
+def distinct(records: Iterable[Record]) -> list[Record]:
+    """The best supported first, less those that read alike, and rival accounts of an argument from one source."""
+    lessons: dict[object, Record] = {}
+    for record in sorted(records, key=lambda each: (-each.bound, each.text.count("*"), len(each.text), each.text)):
+        argument = record.kind == "precondition" and _ARGUMENT.match(record.text)
+        lessons.setdefault(argument.groups() if argument else record.text, record)
+    return sorted(lessons.values(), key=lambda each: (-each.bound, each.text))
 
 
 def lines(records: Sequence[Record]) -> Iterator[str]:
@@ -30,7 +40,7 @@ def lines(records: Sequence[Record]) -> Iterator[str]:
     yield _INTRODUCTION if records else "Nothing has been admitted to global memory yet.\n"
     if signs := [meaning for sign, meaning in _SIGNS.items() if any(sign in record.text for record in records)]:
         yield " ".join(signs) + "\n"
-    ranked = sorted(records, key=lambda record: (-record.bound, record.text))
+    ranked = distinct(records)
     for kind in dict.fromkeys([*_HEADINGS, *sorted(record.kind for record in records)]):
         if lessons := [record for record in ranked if record.kind == kind]:
             yield f"\n## {_HEADINGS.get(kind, kind.capitalize())}\n\n"
