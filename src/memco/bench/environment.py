@@ -113,9 +113,8 @@ class Custom:
         return [_Task(f"{split}/{agent}/{n}", agent, value, self._environment) for agent, n, value in numbered]
 
     def _won_games(self, agent: str, steps: int) -> list[tuple[str, Example]]:
-        played = (
-            (task.id, demonstrated(*task.begin(0, steps))) for task in self._train.get(agent, [])[:_EXAMPLES_TRIED]
-        )
+        tried = self._train.get(agent, [])[:_EXAMPLES_TRIED]
+        played = ((task.id, demonstrated(*task.begin(0, steps))) for task in tried)
         return sorted(((id, example) for id, example in played if example), key=lambda each: len(each[1].steps))
 
 

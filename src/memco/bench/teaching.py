@@ -18,6 +18,8 @@ from memco.reading import Reader
 from memco.settings import Settings
 
 _FIRST_EPISODE = datetime(2000, 1, 1, tzinfo=UTC)  # fixed times make a run's store reproducible
+_UNADVISED = Settings(use_local=False, use_global=False, lookahead=0)  # a demonstrator heeds none, and it takes time
+_COIN = 0.5  # the chance that an unreliable agent reports the wrong outcome
 
 
 @dataclass(frozen=True)
@@ -45,12 +47,12 @@ def teach(store: Path, lessons: Sequence[tuple[int, Lesson]], teacher: Case, see
     """Returns the seconds that memory took to learn the episodes and store them."""
     writing = Stopwatch()
     explores = teacher.experience == Source.EXPLORATION
-    with team.open(store, settings=Settings() if explores else Settings(lookahead=0)) as memory:  # or nobody plans
+    with team.open(store, settings=Settings() if explores else _UNADVISED) as memory:
         for number, lesson in lessons:
             id, at = episode_id(number, lesson), _FIRST_EPISODE + timedelta(minutes=number)
             agent = memory.agent(lesson.domain, reader=reader)
             episode, won = watch(lesson, agent, seed, teacher.steps, id, at, explores=explores)
-            chance = 0.5 if lesson.domain == UNRELIABLE else teacher.mislabelled
+            chance = _COIN if lesson.domain == UNRELIABLE else teacher.mislabelled
             is_mislabelled = random.Random(f"{seed} {id}").random() < chance
             with writing.running():
                 episode.finish(won != is_mislabelled)

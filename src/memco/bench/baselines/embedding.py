@@ -66,7 +66,7 @@ def _model() -> tuple[Any, Any]:
     # tokenizers 1 dropped the methods that set these, and encodes only once compiled. Every version reads the file.
     described = json.loads(Path(_download("tokenizer.json")).read_bytes())
     described["padding"], described["truncation"]["max_length"] = None, _MAX_TOKENS
-    tokenizer = Tokenizer.from_str(json.dumps(described))
+    tokenizer: Any = Tokenizer.from_str(json.dumps(described))
     if hasattr(tokenizer, "compile"):
         tokenizer = tokenizer.compile()
     options = SessionOptions()
