@@ -94,6 +94,17 @@ def test_results_are_those_of_local_processes_though_workers_are_killed(nodes, f
     assert figures["splits"]["test_merged"]["success"] > 0.5
 
 
+def test_practice_that_is_resumed_draws_on_what_was_stored(nodes, folder):
+    options = ["tasks/deadly.py", "--seeds", 1, "--games", 1, "--experience", "exploration", "--demonstrations", 8]
+    assert command("bench", *options, "--out", "run", "--workers", 1).status == 0
+    whole = stored(folder / "run")
+    with memco.open(next(folder.glob("run/*-1.db"))) as team:
+        for id in list(whole)[-4:]:
+            team.forget(episode=id)
+    assert nodes.bench(folder, *options, "--out", "run").returncode == 0
+    assert stored(folder / "run") == whole
+
+
 def test_a_model_learns_from_its_own_games_and_is_asked_nothing_twice(nodes, folder, model, monkeypatch):
     for name in ("OPENAI_BASE_URL", "OPENAI_API_KEY", "no_proxy"):
         monkeypatch.setenv(name, nodes.environment[name])

@@ -15,6 +15,7 @@ import ray
 
 from memco import team
 from memco.bench import jobs
+from memco.bench.choices import Source
 from memco.bench.cluster import node
 from memco.bench.cluster.disks import require_local
 from memco.bench.cluster.faults import fetch
@@ -61,7 +62,7 @@ class Driver:
 
         def fill() -> None:
             for job in islice(waiting, max(self._room() - len(running), 0)):
-                running[self._submit(job, None if job.func is jobs.gather else snapshot(job.args[0].store))] = job
+                running[self._submit(job, snapshot(job.args[0].store) if _reads_memory(job) else None)] = job
 
         fill()
         while running:
@@ -82,6 +83,11 @@ class Driver:
         portable = {name: value for name, value in setup._asdict().items() if name not in ("store", "cache")}
         parcel = self._packer.pack(node.Order(job.func, portable, job.args[1:], node.endpoint()))
         return self._task.remote(parcel, snapshot, self._replies() if setup.case.has_model else None)
+
+
+def _reads_memory(job: Job) -> bool:
+    """An episode's votes depend on that episode alone, so of the jobs that gather, only practice needs the store."""
+    return job.func is not jobs.gather or job.args[0].case.experience == Source.EXPLORATION
 
 
 def _snapshot(store: Path) -> Any:

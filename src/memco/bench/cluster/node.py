@@ -36,17 +36,16 @@ def endpoint() -> str:
 
 
 def do(parcel: Parcel, snapshot: bytes | None, replies: Replies) -> Delivery:
-    """A job that gathers starts from an empty store, as an episode's votes depend on that episode alone."""
     order: Order = unpack(parcel)
     require_local(Path(gettempdir()), "Start the node with TMPDIR on a local disk.")
     with TemporaryDirectory(prefix="memco-") as folder:
         setup = Setup(**order.setup, store=Path(folder, "team.db"), cache=replies)
+        if snapshot:
+            setup.store.write_bytes(snapshot)
         if order.work is jobs.gather:
             return Delivery(order.work(setup, *order.arguments), _learned(setup.store))
         if setup.case.has_model and order.endpoint != endpoint():
             raise unfit("has another OPENAI_BASE_URL than the driver", "Set it, and the key, before `ray start`.")
-        if snapshot:
-            setup.store.write_bytes(snapshot)
         return Delivery(order.work(setup, *order.arguments), [])
 
 
