@@ -1,11 +1,5 @@
-"""Times `memco import` as a command, start-up included, and measures its peak memory at two sizes of file.
+"""`memco import`"""
 
-uv run python benchmarks/importing.py --traces DIR
-
-DIR holds agentdojo/, tau-bench-airline-gpt-4o.json and otel/helm.json. Larger files hold altered copies of those runs.
-"""
-
-import argparse
 import json
 import os
 import random
@@ -51,28 +45,28 @@ def write(path, records):
     return path
 
 
-def measure(title, count, file, store):
+def time_import(run, title, count, file, store):
     start = perf_counter()
     command = [sys.executable, "-m", "memco", "import", file, "--store", store]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         said = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
-    wall, cpu = perf_counter() - start, usage.ru_utime + usage.ru_stime
+    wall = perf_counter() - start
     assert status == 0 and f" {count} " in said, said
-    size, peak = file.stat().st_size / 1e6, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    print(f"{title:<28}{count:>8}{size:>9.0f}{count / wall:>12.0f}{count / cpu:>12.0f}{peak:>9.0f}", flush=True)
+    row, peak = f"{title}, {count:,} runs", usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    run.clock("File, MB").note(row, file.stat().st_size / 1e6)
+    run.clock("Runs a second").note(row, count / wall, count / (usage.ru_utime + usage.ru_stime))
+    run.clock("Peak memory, MB").note(row, peak)
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--traces", type=Path, required=True)
-    root = parser.parse_args().traces
+def measure(run):
+    """Larger files hold altered copies of the runs."""
+    root = run.traces
     dojo = [
         json.loads(line) for file in sorted(root.glob("agentdojo/*.jsonl")) for line in file.read_bytes().splitlines()
     ]
     tau = json.loads((root / "tau-bench-airline-gpt-4o.json").read_bytes())
     trace = json.loads((root / "otel/helm.json").read_bytes())["data"][0]
-    print(f"{'':<28}{'runs':>8}{'file MB':>9}{'runs/s':>12}{'runs/CPU s':>12}{'peak MB':>9}")
     for title, name, count, make in [
         ("AgentDojo, JSON Lines", "runs.jsonl", 560, lambda count: copies(dojo, count)),
         ("AgentDojo, JSON Lines", "runs.jsonl", 5_600, lambda count: copies(dojo, count)),
@@ -84,10 +78,6 @@ def main():
     ]:
         with tempfile.TemporaryDirectory() as folder:
             file, store = write(Path(folder, name), make(count)), Path(folder, "team.db")
-            measure(title, count, file, store)
+            time_import(run, title, count, file, store)
             if count > 20_000:
-                measure("  the same again", count, file, store)
-
-
-if __name__ == "__main__":
-    main()
+                time_import(run, "The same again", count, file, store)

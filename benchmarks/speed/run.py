@@ -1,0 +1,110 @@
+"""One run of the benchmark: what was asked for, and the times taken so far."""
+
+import gc
+import resource
+import statistics
+from collections import defaultdict
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from importlib import import_module
+from pathlib import Path
+from time import perf_counter
+from typing import NamedTuple
+
+from benchmarks.speed import stores, workloads
+
+STEP, BEGIN, FINISH = "`step` + `advise`", "`episode` + first `advise`", "`finish`"
+OPEN, PEAK = "Import, `open` + first advice", "Peak memory of that, MB"
+SEARCH, ADD = "Search", "Add"
+SCANNED = "text"
+"""A call that goes through a whole store costs the same by any interface, so only Python times it for every reader."""
+
+
+class Key(NamedTuple):
+    part: str
+    row: str
+    column: str
+    size: int = 0
+
+
+class Summary(NamedTuple):
+    median: float
+    mean: float
+    p99: float
+
+    @classmethod
+    def of(cls, values):
+        return cls(statistics.median(values), statistics.fmean(values), sorted(values)[int(0.99 * len(values))])
+
+
+class Figure(NamedTuple):
+    """Times are in milliseconds. `cpu` is that of this process and of the commands that it ran, not a server's."""
+
+    count: int
+    wall: Summary
+    cpu: Summary
+
+
+def cpu_seconds():
+    return sum(sum(resource.getrusage(who)[:2]) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+
+
+@dataclass
+class Clock:
+    """For one column of a part's table, at one size of store."""
+
+    samples: dict
+    key: Key
+
+    @contextmanager
+    def __call__(self, row, per=1):
+        cpu, wall = cpu_seconds(), perf_counter()
+        yield
+        self.note(row, 1000 * (perf_counter() - wall) / per, 1000 * (cpu_seconds() - cpu) / per)
+
+    def note(self, row, value, cpu=None):
+        self.samples[self.key._replace(row=row)].append((value, value if cpu is None else cpu))
+
+
+class Trial(NamedTuple):
+    """A store that may be written to, and episodes that it has not seen."""
+
+    store: Path
+    reader: str
+    episodes: list
+    clock: Clock
+
+
+@dataclass
+class Run:
+    work: Path
+    readers: list[str]
+    sizes: list[int]
+    episodes: int
+    traces: Path | None
+    part: str = ""
+    _samples: dict = field(default_factory=lambda: defaultdict(list))
+
+    def clock(self, column, size=0):
+        return Clock(self._samples, Key(self.part, "", column, size))
+
+    def trials(self, only=None):
+        for reader in self.readers:
+            for size in self.sizes if only is None or reader in only else ():
+                episodes = workloads.episodes(reader, self.episodes, workloads.UNSEEN)
+                with stores.copy(self.work, reader, size) as store:
+                    gc.collect()
+                    yield Trial(store, reader, episodes, self.clock(reader, size))
+
+    def figures(self):
+        return {
+            key: Figure(len(pairs), *map(Summary.of, zip(*pairs, strict=True))) for key, pairs in self._samples.items()
+        }
+
+
+def measure(module, run):
+    """A part's title and its figures."""
+    part = import_module(f"benchmarks.speed.{module}")
+    gc.freeze()  # or each full collection would go through all that the benchmark has imported
+    part.measure(run)
+    return part.__doc__, run.figures()
