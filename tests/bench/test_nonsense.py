@@ -12,12 +12,12 @@ from memco.bench.nonsense import Nonsense
 from memco.errors import MemcoError
 
 
-def wrapped(seed=0, **options):
-    return Nonsense(Engine(small_task()), seed, **options)
+def wrapped(seed=0):
+    return Nonsense(Engine(small_task()), seed)
 
 
 def words(*texts):
-    return set(re.findall(r"[a-z]+", " ".join(texts).lower()))
+    return set(re.findall(r"[a-z]+|\d+", " ".join(texts).lower()))
 
 
 def test_only_the_seed_decides_the_words():
@@ -25,27 +25,26 @@ def test_only_the_seed_decides_the_words():
     assert wrapped(seed=1).encode("shelf") != "melodukij"
 
 
-def test_case_numbers_and_punctuation_are_kept():
+def test_case_and_punctuation_are_kept():
     word = wrapped().encode("shelf")
-    assert wrapped().encode("Shelf 10, SHELF/shelf.") == f"{word.capitalize()} 10, {word.upper()}/{word}."
+    assert wrapped().encode("Shelf, SHELF/shelf.") == f"{word.capitalize()}, {word.upper()}/{word}."
 
 
-def test_numbers_can_be_replaced_too():
-    one, ten, again = wrapped(numbers=True).encode("1 10 1").split()
+def test_numbers_are_replaced_too():
+    one, ten, again = wrapped().encode("1 10 1").split()
     assert one == again != ten
     assert (one + ten).isalpha()
 
 
-@pytest.mark.parametrize("numbers", [False, True])
-def test_a_demonstrator_wins_through_it_and_no_word_leaks(numbers):
+def test_a_demonstrator_wins_through_it_and_no_word_leaks():
     task = generate("kitchen", 0, 0)
-    game, demonstrator = Nonsense(Engine(task), 0, numbers=numbers), RandomSearcher(task, random.Random(0))
+    game, demonstrator = Nonsense(Engine(task), 0), RandomSearcher(task, random.Random(0))
     turn = game.reset()
     for _ in range(100):
         plain = words(task.goal, game.plain.observation, *game.plain.actions)
         shown = words(game.goal, turn.observation, *turn.actions)
         assert plain.isdisjoint(shown)
-        assert numbers or len(plain) == len(shown)
+        assert len(plain) == len(shown)
         assert list(turn.actions) == sorted(map(game.encode, game.plain.actions))
         turn = game.step(game.encode(demonstrator.act(game.plain)))
     assert turn.won

@@ -8,6 +8,7 @@ from functools import cache, lru_cache
 from memco.bench.game import Game, Turn
 from memco.errors import MemcoError
 
+_WORD = re.compile(r"[^\W\d_]+|\d+")
 _CONSONANTS = "bdfghjklmnprstvz"
 _VOWELS = "aeiou"
 # 650 million words of nine letters: none is English in practice, and a clash in a game's vocabulary is very rare.
@@ -17,11 +18,11 @@ _CACHED_TEXTS = 1 << 16
 
 
 class Nonsense:
-    """Replaces every word of a game, and with `numbers` every number, one to one. Only the seed decides with what."""
+    """Replaces every word and number of a game, one to one. Only the seed decides with what."""
 
-    def __init__(self, game: Game, seed: int, *, numbers: bool = False) -> None:
+    def __init__(self, game: Game, seed: int) -> None:
         self._game = game
-        self._language = _language(seed, numbers)
+        self._language = _language(seed)
         self._plain: Turn | None = None
         self._offered: dict[str, str] = {}
 
@@ -52,9 +53,8 @@ class Nonsense:
 
 
 class _Language:
-    def __init__(self, seed: int, numbers: bool) -> None:
+    def __init__(self, seed: int) -> None:
         self._seed = seed
-        self._words = re.compile(r"[^\W\d_]+|\d+" if numbers else r"[^\W\d_]+")
         self._meanings: dict[str, str] = {}
         self._coin = cache(self._new_word)
         self.encode = lru_cache(_CACHED_TEXTS)(self._encode)
@@ -67,7 +67,7 @@ class _Language:
         return self._translate(text, self._coin)
 
     def _translate(self, text: str, lookup: Callable[[str], str]) -> str:
-        return self._words.sub(lambda found: _cased_like(found[0], lookup(found[0].lower())), text)
+        return _WORD.sub(lambda found: _cased_like(found[0], lookup(found[0].lower())), text)
 
     def _new_word(self, word: str) -> str:
         coined = self._spell(word)

@@ -18,7 +18,7 @@ from memco.support.advice import count_tokens
 # Enough for G-Memory to merge.
 HISTORY = [("ab"[n % 2], episode([KETTLE, TAX, "boil an egg"][n % 3], n % 4 > 0, f"way {n}")) for n in range(20)]
 VERBS = ["ADD", "AGREE", "EDIT", "REMOVE", "RULE", "LINK", "CONTEXT", "TAGS", "INSERT", "UPDATE", "DELETE", "REFINE"]
-every_baseline = pytest.mark.parametrize("name", BaselineName)
+every_baseline = pytest.mark.parametrize("name", [name for name in BaselineName if name != BaselineName.ICL])
 
 
 class Fixed:
@@ -91,7 +91,7 @@ def test_a_study_replays_and_reading_changes_nothing(name):
     for goal in (KETTLE, TAX, KETTLE):
         used.read("a", goal)
     assert used.read("a", TAX) == fresh.read("a", TAX)
-    assert bool(used.read("a", TAX).text) == (name != BaselineName.ICL)
+    assert used.read("a", TAX).text
 
 
 lines = st.text() | st.builds(

@@ -32,7 +32,7 @@ class OfficialGame:
     def game(self, seed: int) -> Game:
         official = self.engine == EngineName.OFFICIAL
         game: Game = OfficialEngine(self.path, self.wording) if official else Engine(load(self.path), self.wording)
-        return Nonsense(game, seed, numbers=True) if self.nonsense else game
+        return Nonsense(game, seed) if self.nonsense else game
 
     def begin(self, seed: int, steps: int) -> tuple[Game, Demonstrator, int]:
         task = load(self.path)
@@ -42,7 +42,7 @@ class OfficialGame:
         searcher = RandomSearcher(task, random.Random(f"{seed} {self.id}"))
         if not self.nonsense:
             return game, searcher, steps
-        disguised = Nonsense(game, seed, numbers=True)
+        disguised = Nonsense(game, seed)
         return disguised, Interpreter(searcher, disguised), steps
 
 

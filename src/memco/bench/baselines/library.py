@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import zip_longest
 
 from memco.bench.baselines.a_mem import AMem
@@ -18,6 +19,11 @@ from memco.bench.trials import Briefing
 from memco.support.advice import count_tokens
 
 _BETWEEN = "\n\n"
+_ASKING: dict[BaselineName, Callable[[Kit], Baseline]] = {
+    BaselineName.G_MEMORY: GMemory,
+    BaselineName.A_MEM: AMem,
+    BaselineName.MEMRL: MemRL,
+}
 
 
 @dataclass(frozen=True)
@@ -37,7 +43,7 @@ class Library:
 def study(
     name: BaselineName, episodes: Sequence[tuple[str, Trajectory]], kit: Kit, options: BaselineOptions
 ) -> Library:
-    """`episodes` are pairs of an agent's name and an episode, in order of time."""
+    """`episodes` are pairs of an agent's name and an episode, in order of time. ICL has no memory to build."""
     everything = [episode for _, episode in episodes]
     new_store = _maker(name, everything, kit, options)
     agents = dict.fromkeys(agent for agent, _ in episodes)
@@ -62,33 +68,12 @@ def _fitting(entries: Iterable[str], tokens: int) -> list[str]:
     return list(filter(None, kept.values()))
 
 
-class _Nothing:
-    """ICL has no memory. Its worked example is in the prompt of every arm."""
-
-    def write(self, episode: Trajectory) -> None:
-        pass
-
-    def read(self, goal: str) -> list[str]:
-        return []
-
-
 def _maker(
     name: BaselineName, episodes: Sequence[Trajectory], kit: Kit, options: BaselineOptions
 ) -> Callable[[], Baseline]:
-    match name:
-        case BaselineName.ICL:
-            return _Nothing
-        case BaselineName.RETRIEVAL:
-            return Retrieval
-        case BaselineName.G_MEMORY:
-            return lambda: GMemory(kit)
-        case BaselineName.A_MEM:
-            return lambda: AMem(kit)
-        case BaselineName.MEMRL:
-            return lambda: MemRL(kit)
-        case BaselineName.MEMSKILL:
-            pick = train(episodes, _within_budget(kit, options.briefing_tokens), options)
-            return lambda: MemSkill(kit.ask, pick)
+    if name == BaselineName.MEMSKILL:
+        return partial(MemSkill, kit.ask, train(episodes, _within_budget(kit, options.briefing_tokens), options))
+    return Retrieval if name == BaselineName.RETRIEVAL else partial(_ASKING[name], kit)
 
 
 def _within_budget(kit: Kit, tokens: int) -> Kit:
