@@ -5,7 +5,7 @@ from memco.bench.alfworld.rooms import ROOMS
 from memco.bench.cases import Case
 from memco.bench.splits import Batch, Experience, Split
 
-DEMONSTRATIONS = 60
+DEMONSTRATIONS = 60  # for each agent: every type of task comes up several times, and the demo takes seconds
 _TRAIN_SCENES = range(6)
 _TEST_SCENES = range(100, 110)
 

@@ -17,9 +17,9 @@ from memco.promotion.wilson import lower_bound
 LEVEL = 0.95
 _TAIL = (1 - LEVEL) / 2
 _RESAMPLES = 9999  # the ends of an interval then move by about a hundredth of its width with the seed
-_SEED = 0
+_SEED = 0  # fixed, so that a run's report is always the same
 _DIGITS = 9  # means that agree this far are tied: 1 - 2/3 is not 1/3 in floating point
-_BINS = 10
+_BINS = 10  # of confidence, as calibration errors are usually reported
 
 Measure = Literal["won", "steps", "charged_steps"]
 Scores = Mapping[str, float]

@@ -13,6 +13,7 @@ from memco.reading.forms import Atom, Entity, is_private
 
 _WORD = re.compile(r"\w+(?:[-.@']\w+)*")
 _NUMBER = re.compile(r"\d+")
+_SERIAL = re.compile(r"(?<![^\W_])\d|\d\d")  # one digit at the end of a word, as in `move2`, may be syntax
 _REMEDIES = {
     "template": "Make it an argument, with a slot in the template",
     "kind": "Give it the kind that its like have in common, or private(name)",
@@ -46,7 +47,7 @@ def keeps_instances_out(sample: Sample) -> None:
     seen: dict[tuple[str, str], _Shared] = {}
     for shared in chain.from_iterable(map(_shared, sample.pooled)):
         other = seen.setdefault((shared.sort, _NUMBER.sub("0", shared.words)), shared)
-        if other.words != shared.words and re.search(r"(?<![^\W_])\d|\d\d", shared.words):
+        if other.words != shared.words and _SERIAL.search(shared.words):
             raise shared.fault(f"differs from {shown(other.text)} only by a number, so it names an instance")
 
 

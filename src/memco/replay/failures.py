@@ -9,6 +9,7 @@ from memco.support.advice import Advice
 
 _VALUE = re.compile(r"""(?<!\w)'[^']*'|"[^"]*"(?!:)|\S*\d\S*""")
 _SHOWN = 80  # characters of a result that tell one error from another
+_READ = 10 * _SHOWN  # masking values shortens a result, but one of megabytes must not be gone through
 
 
 class Judge:
@@ -26,7 +27,7 @@ class Judge:
 
 def gist(result: str) -> str:
     """The start of a result without its numbers and quoted values, so that like errors are counted together."""
-    start = " ".join(result[: 10 * _SHOWN].split())
+    start = " ".join(result[:_READ].split())
     return (re.sub(r"\d+", "_", start) if start.startswith("{") else _VALUE.sub("_", start))[:_SHOWN]
 
 

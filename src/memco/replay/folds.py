@@ -16,8 +16,10 @@ from memco.traces.importing import batches
 from memco.traces.runs import Progress, unwatched
 
 FOLDS = 4
+"""Each learns from three quarters of the tasks. Every further fold would learn most of the logs once more."""
 MAX_REPLAYED = 500
 """Runs replayed in a fold. Neighbours take time for each pair of calls, and more would move a figure little."""
+_DIGITS = 20  # to which a number in a task's name is padded: enough for any 64-bit id
 
 
 def check(
@@ -47,7 +49,7 @@ def check(
 
 def split(runs: list[Run]) -> Iterator[tuple[list[Run], list[StoredEpisode]]]:
     """What each fold learns and replays. Tasks are dealt out in order, with numbers by their value."""
-    tasks = sorted({run.task for run in runs}, key=lambda task: (re.sub(r"\d+", lambda n: n[0].zfill(20), task), task))
+    tasks = sorted({run.task for run in runs}, key=lambda task: (_padded(task), task))
     if len(tasks) < 2:
         raise InputError(
             f"A check needs runs of two tasks or more, and the logs have {len(tasks)}. --task-field names a run's task."
@@ -56,3 +58,7 @@ def split(runs: list[Run]) -> Iterator[tuple[list[Run], list[StoredEpisode]]]:
     for number in range(min(FOLDS, len(tasks))):
         held = sorted((run.episode for run in runs if fold[run.task] == number), key=lambda each: digest(each.id))
         yield [run for run in runs if fold[run.task] != number], held[:MAX_REPLAYED]
+
+
+def _padded(task: str) -> str:
+    return re.sub(r"\d+", lambda number: number[0].zfill(_DIGITS), task)

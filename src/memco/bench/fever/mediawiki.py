@@ -25,9 +25,9 @@ from memco.errors import InputError
 
 _PAUSE = 0.35  # seconds after each request; Wikimedia allows 200 a minute to a client that gives its contact
 _MAXLAG = 5  # seconds that the wiki's replicas may lag, and the least wait after a refusal, as its manual advises
-_ATTEMPTS = 5
+_ATTEMPTS = 5  # with waits that double, they outlast a minute of refusals
 _LONGEST_WAIT = 300  # seconds; rather than wait longer, the run stops
-_TIMEOUT = 30
+_TIMEOUT = 30  # seconds; all other workers wait meanwhile
 _BUSY_STATUSES = (429, 500, 502, 503, 504)
 _BUSY_CODES = ("maxlag", "ratelimited", "cirrussearch-too-busy-error")  # these come with status 200
 _CONTACT = re.compile(r"[^\s@]+@[^\s@]+\.\w+|https?://\S+")

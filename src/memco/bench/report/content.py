@@ -9,6 +9,8 @@ from memco.escapes import printable
 
 _T = TypeVar("_T")
 
+PERCENT = 100
+
 
 class Entry(NamedTuple):
     text: str = ""

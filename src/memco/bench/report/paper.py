@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from memco.bench.report import tables
 from memco.bench.report.comparisons import Row, grouped
-from memco.bench.report.content import Block, Entry, Table, counted, table
+from memco.bench.report.content import PERCENT, Block, Entry, Table, counted, table
 
 
 class Published(Struct, frozen=True, forbid_unknown_fields=True):
@@ -115,7 +115,7 @@ def _our_line(row: Row) -> _Line:
     arm = () if row.cell.arm == row.cell.case else (row.cell.arm,)
     games = counted(len({trial.task for trial in row.outcome.trials}), "game")
     setting = Entry("this run", (games,), strong=True), Entry(row.cell.case, arm), row.cell.policy
-    figures = row.result.success * 100, row.result.steps, row.result.score
+    figures = row.result.success * PERCENT, row.result.steps, row.result.score
     return _Line(*setting, row.cell.experience, row.cell.steps, *figures)
 
 
@@ -124,7 +124,7 @@ def _side_by_side(paper: Benchmark, pairs: Sequence[tuple[Row, Published]]) -> T
         [row for row, _ in pairs],
         tables.SETTING,
         {
-            "won, %": lambda row: _figure(row.result.success * 100),
+            "won, %": lambda row: _figure(row.result.success * PERCENT),
             "steps": lambda row: _figure(row.result.steps),
             "global records": tables.records,
         },

@@ -12,7 +12,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from memco.bench.report.comparisons import Comparison, Row, grouped
-from memco.bench.report.content import Plot, counted, one_line
+from memco.bench.report.content import PERCENT, Plot, counted, one_line
 from memco.bench.statistics import LEVEL, Calibration, Interval
 
 # Okabe and Ito's colours, which colour-blind readers tell apart, without the yellow that white paper swallows.
@@ -22,7 +22,6 @@ _GUIDE = "#8a929c"
 _LONGEST_LABEL = 44  # characters; the table above a plot has the whole name
 _PANEL = 3.5, 2.6  # inches
 _ROW = 0.26  # inches for each case in the plot of differences
-_PERCENT = 100
 
 _Varied = Literal["steps", "lessons"]
 _CURVES: dict[_Varied, tuple[str, str]] = {
@@ -79,7 +78,7 @@ def _within(rows: Sequence[Row], figure: Figure) -> None:
     figure.set_size_inches(_PANEL[0] * 1.2, _PANEL[1])
     axes = figure.subplots()
     for row, (dashes, colour) in zip(rows, _styles(), strict=False):
-        axes.plot(np.multiply(won_within(row), _PERCENT), drawstyle="steps-post", color=colour, linestyle=dashes)
+        axes.plot(np.multiply(won_within(row), PERCENT), drawstyle="steps-post", color=colour, linestyle=dashes)
     axes.set(xlabel="steps", ylabel="won, %", ylim=(-2, 102), xlim=(0, None))
     axes.xaxis.set_major_locator(MaxNLocator(nbins=7, integer=True))
     _legend(axes, [row.label for row in rows])
@@ -91,7 +90,7 @@ def _curves(lines: Sequence[Sequence[Row]], varied: _Varied, figure: Figure) -> 
     for line, (dashes, colour) in zip(lines, _styles(), strict=False):
         places = [getattr(row.cell, varied) for row in line]
         for axes, intervals in (
-            (won, np.multiply([row.won.interval for row in line], _PERCENT)),
+            (won, np.multiply([row.won.interval for row in line], PERCENT)),
             (steps, np.array([row.steps.interval for row in line])),
         ):
             mean, low, high = intervals.T
@@ -115,7 +114,7 @@ def _differences(rows: Sequence[Row], figure: Figure) -> None:
     figure.set_size_inches(_PANEL[0] * 1.7, _ROW * len(rows) + 0.5)
     won, steps = figure.subplots(1, 2, sharey=True, gridspec_kw={"wspace": 0.1})
     for place, row in enumerate(rows):
-        for axes, difference, scale in (won, row.won.difference, _PERCENT), (steps, row.steps.difference, 1):
+        for axes, difference, scale in (won, row.won.difference, PERCENT), (steps, row.steps.difference, 1):
             if difference:
                 _whisker(axes, place, difference.interval, scale, filled=difference.p < 1 - LEVEL)
     for axes, label in (won, "Δ won, points"), (steps, "Δ steps"):

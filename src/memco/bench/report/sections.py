@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from statistics import multimode
 
+from memco.bench.choices import MEMORY
 from memco.bench.report import paper, plots, tables
 from memco.bench.report.comparisons import Comparison, Row, distinct_rows, grouped
 from memco.bench.report.content import Block, Section
@@ -54,7 +55,7 @@ def _result(comparison: Comparison) -> Block:
 
 
 def _calibrations(rows: Sequence[Row]) -> Iterator[Block]:
-    for split in grouped((row for row in rows if row.cell.policy == "memory"), _place):
+    for split in grouped((row for row in rows if row.cell.policy == MEMORY), _place):
         if measured := [(row, found) for row in split if (found := calibration(row.outcome.trials))]:
             yield Block(_place(split[0]), tables.calibrations(measured), plots=[plots.reliability(*_typical(measured))])
 

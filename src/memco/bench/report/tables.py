@@ -4,12 +4,10 @@ from collections.abc import Callable, Sequence
 from statistics import fmean
 
 from memco.bench.report.comparisons import Comparison, Estimate, Row
-from memco.bench.report.content import Entry, Table, counted, table
+from memco.bench.report.content import PERCENT, Entry, Table, counted, table
 from memco.bench.results import CHARGED
 from memco.bench.statistics import LEVEL, Calibration
 from memco.bench.trials import Usage, Work
-
-_PERCENT = 100
 
 SETTING: dict[str, Callable[[Row], Entry | str]] = {
     "case": lambda row: Entry(row.cell.case, (f"budget {row.cell.steps}",)),
@@ -30,11 +28,11 @@ def results(comparison: Comparison) -> Table:
         SETTING,
         {
             "episodes": lambda row: Entry(f"{row.result.episodes:,}", (counted(row.won.tasks, "task"),)),
-            "won, %": lambda row: _estimate(row.won, _PERCENT),
+            "won, %": lambda row: _estimate(row.won, PERCENT),
             "steps": lambda row: _estimate(row.steps, 1),
             "charged steps": lambda row: _estimate(row.charged_steps, 1) if row.charged_steps else "",
             "score": _score,
-            "Δ won, points": lambda row: _difference(row.won, _PERCENT),
+            "Δ won, points": lambda row: _difference(row.won, PERCENT),
             "Δ steps": lambda row: _difference(row.steps, 1),
             "Δ charged steps": lambda row: _difference(row.charged_steps, 1) if row.charged_steps else "",
             "global records": records,

@@ -11,7 +11,7 @@ from memco.local.patterns import Pattern, arity
 from memco.support.lookahead.effort import Effort, Exhausted
 from memco.support.lookahead.operators import Operator
 
-# In steps of effort:
+# In steps of effort, so that the budget stands for about the same time whichever work spends it:
 _BINDING_COST = 10  # to try a binding
 _MOVE_COST = 60  # to turn an action into bits
 
