@@ -15,6 +15,7 @@ from memco.reading.phrases.syntax import is_descriptive
 from memco.reading.text import TextReader
 from memco.reading.tools import CallReader, CallReading, ToolReader
 from memco.settings import Settings
+from memco.store import forks
 from memco.store.cache import PageCache
 from memco.store.ledger import Ledger
 from memco.store.locations import Location, connect
@@ -41,6 +42,7 @@ class Memory:
         try:
             self.ledger = Ledger(self._database, LEARNER)
             self.cache = PageCache(self.ledger)
+            forks.guard(self.cache.lock)
             self.register(TEXT)
             self.register(PHRASES)
             self.register(TOOLS)

@@ -3,9 +3,7 @@
 import asyncio
 import os
 from collections.abc import AsyncIterator, Iterable, Iterator
-from contextlib import contextmanager
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from contextlib import closing, contextmanager
 from typing import Self
 
 from memco import audit, checks
@@ -19,6 +17,8 @@ from memco.promotion.records import Record
 from memco.reading.forms import Reader
 from memco.settings import Settings
 from memco.store import blocks, locations
+from memco.store.scratch import Scratch
+from memco.store.sqlite import UnwritableError
 from memco.store.tokens import Tokens
 
 Target = str | os.PathLike[str]
@@ -45,11 +45,10 @@ async def aopen(
 @contextmanager
 def rehearsal(target: Target) -> Iterator["Team"]:
     """A copy of a store, or an empty one if there is none yet. Even opening the store itself might upgrade it."""
-    with TemporaryDirectory(prefix="memco-") as folder:
-        copy = Path(folder, "team.db")
+    with closing(Scratch()) as copy:
         if target != ":memory:":
-            locations.copy(locations.locate(target), copy)
-        with open(copy) as team:
+            locations.copy(locations.locate(target), copy.path)
+        with open(copy.path) as team:
             yield team
 
 
@@ -60,9 +59,14 @@ class Team:
         if not isinstance(settings, Settings | None):
             raise InputError(f"settings must be a memco.Settings, not {type(settings).__name__}.")
         frozen = checks.flag(frozen, "frozen")
-        self._scratch = TemporaryDirectory(prefix="memco-") if target == ":memory:" else None
-        location = Path(self._scratch.name, "team.db") if self._scratch else locations.locate(target)
-        self._memory = Memory(location, settings or Settings(), frozen=frozen, create=not frozen or bool(self._scratch))
+        self._scratch, settings = Scratch() if target == ":memory:" else None, settings or Settings()
+        location = self._scratch.path if self._scratch else locations.locate(target)
+        try:
+            self._memory = Memory(location, settings, frozen=frozen, create=not frozen or bool(self._scratch))
+        except UnwritableError:  # it is from an earlier release, so a private copy is upgraded
+            self._scratch = Scratch()
+            locations.copy(location, self._scratch.path)
+            self._memory = Memory(self._scratch.path, settings, frozen=frozen, create=True)
 
     @property
     def settings(self) -> Settings:
@@ -141,7 +145,7 @@ class Team:
     def close(self) -> None:
         self._memory.close()
         if self._scratch:
-            self._scratch.cleanup()
+            self._scratch.close()
 
     async def arecords(self, agent: str | None = None) -> list[Record]:
         return await asyncio.to_thread(self.records, agent)

@@ -322,15 +322,13 @@ def test_a_handle_follows_a_store_back_to_a_backup(team, target):
     assert records(team) == rebuilt([refund(0)])
 
 
-def test_forgotten_text_stays_in_the_tables_files_until_they_are_rewritten(team, target):
-    def traces():
-        sql(target, "CHECKPOINT")
-        query = "SELECT pg_read_binary_file(pg_relation_filepath(oid)) FROM pg_class"
-        files = sql(target, f"{query} WHERE relnamespace = current_schema()::regnamespace")
-        return sum(content.count(b"xyzzy") for (content,) in files)
-
-    team.add_all([refund(0), replace(refund(1), agent="xyzzy")])
-    team.forget(agent="xyzzy")
-    assert traces()
-    sql(target, "VACUUM (FULL, ANALYZE) episodes, tallies")
-    assert not traces()
+def test_a_user_who_does_not_own_the_tables_forgets_but_leaves_the_rewrite_to_their_owner(team, target):
+    team.add_all([refund(0), refund(1)])
+    [(role,)] = sql(target, "SELECT current_schema()")
+    sql(target, f"CREATE ROLE {role}; GRANT USAGE ON SCHEMA {role} TO {role}")
+    sql(target, f"GRANT ALL ON ALL TABLES IN SCHEMA {role} TO {role}")
+    before = sql(target, file := "SELECT pg_relation_filepath('episodes')")
+    with memco.open(f"{target}%20-crole%3D{role}") as guest:
+        assert guest.forget(episode=refund(1).id) == 1
+    sql(target, f"DROP OWNED BY {role}; DROP ROLE {role}")
+    assert (list(team.episodes()), sql(target, file)) == ([refund(0)], before)

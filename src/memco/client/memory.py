@@ -17,6 +17,7 @@ from memco.local.induction import induce
 from memco.memory import LEARNER, Memory
 from memco.reading.forms import Reader
 from memco.settings import Settings
+from memco.store import forks
 from memco.support.calls.guide import CallGuide
 from memco.support.guide import Guide
 
@@ -32,6 +33,7 @@ class RemoteMemory(Memory):
         server.max_body = self.identity.max_body
         self.mirror = Mirror(server)
         self.cache = cast(Any, self.mirror)  # episodes use only its lock
+        forks.guard(self.mirror.lock)
         self._readers = {}
 
     def __getattr__(self, name: str) -> NoReturn:

@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -10,15 +11,28 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, Engine
+from sqlalchemy import Connection, Engine, select
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 
 from memco.errors import StoreError
-from memco.store import schema
+from memco.store import forks, schema
 
 PATIENCE = 60.0  # seconds to wait for other writers
+PING = ";"  # as the first statement, it begins no transaction, but finds a connection that was lost while idle
+_PAUSE = 0.01  # seconds between tries
+_AGAIN = "Mend that, and forget them again."
 _migrating = threading.Lock()  # Alembic keeps its context in globals
+_EPOCH = select(schema.state.c.epoch)
+
+
+def tries() -> Iterator[None]:
+    """A turn for each try at something that others hold up, until our patience ends."""
+    deadline = time.monotonic() + PATIENCE
+    yield
+    while time.monotonic() < deadline:
+        time.sleep(_PAUSE)
+        yield
 
 
 class Database(ABC):
@@ -26,8 +40,10 @@ class Database(ABC):
         self.name = name
         """For messages. It holds no password."""
         self._engine, self._pid, self._closed = engine, os.getpid(), False
+        forks.watch(self)
         try:
-            self._prepare(create, upgrade)
+            with forks.postponed():
+                self._prepare(create, upgrade)
         except BaseException:
             self.close()
             raise
@@ -48,9 +64,17 @@ class Database(ABC):
         """A write transaction that `push` need not wait for. Unless it waits, None while another is open."""
         return self.writing()
 
-    @abstractmethod
-    def scrub(self) -> None:
-        """Erase what deleted rows have left behind, as far as that is ours to do."""
+    @contextmanager
+    def erasing(self) -> Iterator[Connection]:
+        """The write transaction, after which the rows that it or an unfinished one deleted are gone from the files."""
+        with self.writing() as connection:
+            before = connection.scalar(_EPOCH)
+            yield connection
+            debt = self._debt(connection)
+            if (epoch := connection.scalar(_EPOCH)) != before:
+                self._note_debt(connection, debt := epoch)
+        if debt:
+            self._settle(debt)
 
     @abstractmethod
     def copy_to(self, target: Path) -> None:
@@ -58,7 +82,36 @@ class Database(ABC):
 
     def close(self) -> None:
         self._closed = True
+        with forks.postponed():
+            self._engine.dispose(close=self._pid == os.getpid())
+
+    @contextmanager
+    def disconnected(self) -> Iterator[None]:
         self._engine.dispose(close=self._pid == os.getpid())
+        yield
+        self._pid = os.getpid()
+
+    @abstractmethod
+    def _debt(self, connection: Connection) -> int:
+        """The epoch of the latest deletion that has not been scrubbed, or 0."""
+
+    @abstractmethod
+    def _note_debt(self, connection: Connection, epoch: int) -> None: ...
+
+    @abstractmethod
+    def _scrub(self) -> None:
+        """Erase what deleted rows have left behind, as far as that is ours to do."""
+
+    def _settle(self, debt: int) -> None:
+        try:
+            self._scrub()
+        except StoreError as error:
+            raise StoreError(
+                f"The episodes are forgotten, but their text is not yet erased: {error} {_AGAIN}"
+            ) from error
+        with self.writing() as connection:
+            if self._debt(connection) == debt:
+                self._note_debt(connection, 0)
 
     @abstractmethod
     def _tables(self, connection: Connection) -> set[str] | None:
@@ -77,10 +130,9 @@ class Database(ABC):
         if self._closed:
             raise StoreError(f"{self.name} has been closed. Open it again with memco.open().")
         if self._pid != os.getpid():
-            self._engine.dispose(close=False)
-            self._pid = os.getpid()
+            self._inherit()
         try:
-            with self._begin(first, parameters) as connection:
+            with forks.postponed(), self._begin(first, parameters) as connection:
                 yield connection
                 connection.commit()
         except DBAPIError as error:
@@ -89,6 +141,11 @@ class Database(ABC):
             raise StoreError(f"{self.name} has kept every connection busy for {PATIENCE:g} seconds.") from error
         except (zlib.error, msgspec.DecodeError, UnicodeDecodeError) as error:
             raise StoreError(f"{self.name} is damaged ({error}).") from error
+
+    def _inherit(self) -> None:
+        """After a fork that Python was not told of, as some servers that embed it make."""
+        self._engine.dispose(close=False)
+        self._pid = os.getpid()
 
     def _begin(self, first: str, parameters: tuple[str, ...], *, may_retry: bool = True) -> Connection:
         """A connection that was lost while it lay in the pool has cost nothing, so another takes its place."""

@@ -91,14 +91,13 @@ class Ledger:
     def forget(self, column: str, value: str, *, agent: str | None = None) -> int:
         """Delete the episodes with this id or agent, and take their votes back. With `agent`, only if they are its."""
         chosen = (episodes.c[column] == value) & (true() if agent is None else episodes.c.agent == agent)
-        with self.database.writing() as connection:
+        with self.database.erasing() as connection:
             if connection.scalar(select(episodes.c.seq).where(chosen).limit(1)) is None:
                 return 0
             now = self._fold(connection, self.state(connection))
             tallies.take_back(connection, connection.scalars(select(episodes.c.ballot).where(chosen)).all())
             count = connection.execute(delete(episodes).where(chosen)).rowcount
             connection.execute(_SET_STATE, now._replace(epoch=now.epoch + 1)._asdict())
-        self.database.scrub()
         return count
 
     def learn(self, reader: str, vote: Callable[[StoredEpisode], Ballot], ids: Sequence[str] | None = None) -> None:

@@ -2,17 +2,21 @@
 
 import os
 import re
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 from memco import extras
-from memco.errors import InputError
+from memco.errors import InputError, StoreError
 from memco.store import sqlite
 from memco.store.database import Database
+from memco.store.readonly import ReadOnlySQLite
 
 Location = Path | str
 """An SQLite file, or a PostgreSQL URL."""
 
 _POSTGRES = r"postgres(ql)?(\+\w+)?:/"  # SQLAlchemy's URLs name a driver after the plus
+_NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN)  # for the files beside a store
 
 
 def locate(target: object) -> Location:
@@ -34,7 +38,7 @@ def locate(target: object) -> Location:
 
 def connect(location: Location, *, create: bool) -> Database:
     if isinstance(location, Path):
-        return sqlite.SQLite(location, create=create)
+        return _file_to_write(location) if create else _file_to_read(location)
     from memco.store import postgres
 
     return postgres.Postgres(location, create=create)
@@ -43,7 +47,37 @@ def connect(location: Location, *, create: bool) -> Database:
 def copy(source: Location, target: Path) -> None:
     """Write a snapshot of a store to a new file, and leave the store as it is. Of no store there is no copy."""
     if isinstance(source, Path):
-        return sqlite.copy(source, target)
+        return _copy_file(source, target)
     from memco.store import postgres
 
     return postgres.copy(source, target)
+
+
+def _copy_file(source: Path, target: Path) -> None:
+    if not source.parent.is_dir():
+        raise StoreError(f"{source} {sqlite.CANNOT_OPEN}.")
+    if sqlite.size(source):
+        with closing(_file_to_read(source, upgrade=False)) as database:
+            database.copy_to(target)
+
+
+def _file_to_write(path: Path) -> Database:
+    if _is_read_only(path):
+        raise StoreError(f"{path} {sqlite.READ_ONLY}. It can only be read, as by memco.open(..., frozen=True).")
+    return sqlite.SQLite(path, create=True)
+
+
+def _file_to_read(path: Path, *, upgrade: bool = True) -> Database:
+    if not _is_read_only(path):
+        try:
+            return sqlite.SQLite(path, create=not upgrade, upgrade=upgrade)
+        except StoreError as error:
+            if sqlite.code(error.__cause__) not in _NO_ROOM:
+                raise
+    return ReadOnlySQLite(path, upgrade=upgrade)
+
+
+def _is_read_only(path: Path) -> bool:
+    real, as_we_act = Path(os.path.realpath(path)), os.access in os.supports_effective_ids
+    is_writable = (os.access(each, os.W_OK, effective_ids=as_we_act) for each in (real, real.parent))
+    return bool(sqlite.size(path)) and not all(is_writable)

@@ -24,7 +24,7 @@ from sqlalchemy.exc import DBAPIError
 from memco.errors import InputError, StoreError
 from memco.escapes import shown
 from memco.store import schema
-from memco.store.database import PATIENCE, Database
+from memco.store.database import PATIENCE, PING, Database, tries
 from memco.store.sqlite import SQLite
 
 _SCHEMA = "memco"  # our own, since the database may be an application's, with tables of the same names
@@ -66,7 +66,15 @@ _PUSH = text(f"""
     ON CONFLICT (id) DO NOTHING
     RETURNING seq - (SELECT folded FROM turn)
 """).bindparams(bindparam("goal", type_=schema.episodes.c.goal.type))
-_PING = ";"  # finds a connection that was lost while idle, before there is any outcome to be unsure of
+# A rewrite keeps each deleted row that some transaction could still see, or that is younger than one that still writes.
+_IS_OUT_OF_SIGHT = text("""
+    SELECT pg_snapshot_xmin(pg_current_snapshot()) > CAST(:last AS xid8) AND NOT EXISTS (
+        SELECT FROM pg_stat_activity WHERE datname = current_database() AND usesysid IS NOT NULL
+        AND age(backend_xmin) >= age(xid(CAST(:last AS xid8)))
+    )
+""")
+_OWNS = "SELECT pg_has_role(relowner, 'USAGE') FROM pg_class WHERE oid = 'state'::regclass"
+_DEBT = "Forgotten text is yet to be erased, as of epoch "
 _OURS = "FROM pg_namespace n WHERE quote_ident(n.nspname) = current_setting('search_path')"
 _RELATIONS = f"SELECT relname FROM pg_class WHERE relnamespace = (SELECT n.oid {_OURS})"
 _CAUSES: dict[type[BaseException], str] = {
@@ -97,7 +105,7 @@ class Postgres(Database):
         return self._connect(_WRITE)
 
     def push(self, row: dict[str, Any], learner: int) -> int | None:
-        with self._connect(_PING) as connection:
+        with self._connect(PING) as connection:  # before there is any outcome to be unsure of
             return connection.execute(_PUSH, row | {"learner": learner}).scalar()
 
     @contextmanager
@@ -105,9 +113,6 @@ class Postgres(Database):
         with self._connect(_FOLD if wait else _BEGIN) as connection:
             is_ours = connection.exec_driver_sql(f"SELECT pg_try_advisory_xact_lock({_FOLD_LOCK})").scalar()
             yield connection if is_ours else None
-
-    def scrub(self) -> None:
-        """Nothing is: a rewrite would stop every reader, and the log and backups are out of our reach."""
 
     def copy_to(self, target: Path) -> None:
         with closing(SQLite(target, create=True)) as copy, copy.writing() as writer, self.reading() as reader:
@@ -135,6 +140,25 @@ class Postgres(Database):
                     raise StoreError(f"{self.name} has no schema {place} that this user may use. Create it first.")
                 connection.exec_driver_sql(f"CREATE SCHEMA {_SCHEMA}")
             yield connection
+
+    def _debt(self, connection: Connection) -> int:
+        note = connection.exec_driver_sql("SELECT obj_description('state'::regclass, 'pg_class')").scalar() or ""
+        found = re.fullmatch(_DEBT + "([0-9]+)", note)
+        return int(found[1]) if found else 0
+
+    def _note_debt(self, connection: Connection, epoch: int) -> None:
+        if connection.exec_driver_sql(_OWNS).scalar():
+            connection.exec_driver_sql(f"COMMENT ON TABLE state IS '{f'{_DEBT}{epoch:d}' if epoch else ''}'")
+
+    def _scrub(self) -> None:
+        """Only the tables' owner may rewrite them. The log and backups are out of our reach."""
+        with self._connect(PING) as connection:
+            if not connection.exec_driver_sql(_OWNS).scalar():
+                return
+            last = connection.exec_driver_sql("SELECT pg_current_xact_id()::text").scalar()
+            if not any(connection.scalar(_IS_OUT_OF_SIGHT, {"last": last}) for _ in tries()):
+                raise StoreError(f"{self.name} has a transaction of another program open since before, such as a dump.")
+            connection.exec_driver_sql("VACUUM (FULL, ANALYZE) episodes, tallies")
 
     def _cause(self, error: DBAPIError) -> str:
         """The lines after the first may quote a row."""
