@@ -3,6 +3,7 @@
 from memco.reading.facts import FactsReader
 from memco.reading.forms import Atom, Entity, Grammar, Percept, Reader, Reading, Rule, literal, private
 from memco.reading.phrases.reader import PhraseReader
+from memco.reading.text import TextReader
 from memco.reading.tools import CallReader, ToolReader
 
 __all__ = [
@@ -16,6 +17,7 @@ __all__ = [
     "Reader",
     "Reading",
     "Rule",
+    "TextReader",
     "ToolReader",
     "literal",
     "private",
