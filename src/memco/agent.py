@@ -134,6 +134,18 @@ class Episode:
         return guide
 
 
+def begin(agent: Agent, opening: Opening, id: str | None = None, at: datetime | None = None) -> Episode:
+    """With `follow`, takes a live episode through what has been recorded elsewhere."""
+    return agent.episode(opening.goal, opening.observation, actions=opening.actions, tools=opening.tools, id=id, at=at)
+
+
+def follow(episode: Episode, event: Event) -> None:
+    if isinstance(event, Step):
+        episode.step(event.action, event.observation, actions=event.actions, error=event.error, reward=event.reward)
+    else:
+        episode.observe(event.observation)
+
+
 def _likely_readers(opening: Opening) -> list[Reader]:
     commands = command_reader(opening)
     return [TOOLS, commands] if opening.tools else [commands, TOOLS] if opening.actions is None else [commands]

@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
-from memco.agent import Agent
+from memco.agent import Agent, begin, follow
 from memco.conformance.faults import Fault, calling, shown
 from memco.conformance.privacy import secret_in
 from memco.conformance.sample import Sample, place
-from memco.episodes import Step, StoredEpisode
+from memco.episodes import StoredEpisode
 from memco.errors import InputError
 from memco.team import Team
 
@@ -37,14 +37,10 @@ def learns(sample: Sample) -> None:
 
 
 def _is_advised(agent: Agent, episode: StoredEpisode) -> bool:
-    opening = episode.opening
     with calling(place(episode), "advising on it"):
-        live = agent.episode(opening.goal, opening.observation, actions=opening.actions, tools=opening.tools)
+        live = begin(agent, episode.opening)
         advised = [live.advise()]
         for event in episode.events:
-            if isinstance(event, Step):
-                live.step(event.action, event.observation, actions=event.actions, error=event.error)
-            else:
-                live.observe(event.observation)
+            follow(live, event)
             advised.append(live.advise())
     return any(advice.action is not None for advice in advised)

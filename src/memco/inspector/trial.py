@@ -7,7 +7,8 @@ from uuid import uuid4
 from msgspec import Meta, Struct, structs
 
 from memco import checks
-from memco.episodes import Event, Opening, Step
+from memco.agent import begin, follow
+from memco.episodes import Event, Opening
 from memco.errors import InputError
 from memco.inspector.episodes import written
 from memco.inspector.view import View
@@ -34,12 +35,9 @@ class Question(Struct, frozen=True, forbid_unknown_fields=True):
 def advise(view: View, question: Question) -> Advice:
     opening, events, name = _situation(view, question)
     agent = view.team.agent(question.agent or uuid4().hex, reader=_reader(view, question.reader or name))
-    episode = agent.episode(opening.goal, opening.observation, actions=opening.actions, tools=opening.tools)
+    episode = begin(agent, opening)
     for event in events:
-        if isinstance(event, Step):
-            episode.step(event.action, event.observation, actions=event.actions, error=event.error, reward=event.reward)
-        else:
-            episode.observe(event.observation)
+        follow(episode, event)
     advice = episode.advise()
     return advice if advice.action is None else structs.replace(advice, action=written(advice.action))
 

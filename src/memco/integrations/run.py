@@ -10,19 +10,20 @@ from typing import Any, Generic, TypeVar
 from uuid import uuid4
 
 from memco import checks
-from memco.agent import Episode
-from memco.episodes import Receipt, Step, ToolCall
+from memco.agent import Episode, follow
+from memco.episodes import Receipt, ToolCall
 from memco.errors import InputError
 from memco.integrations.transcript import Transcript
 from memco.reading import ToolReader
 from memco.support.advice import Advice
 from memco.team import Team
+from memco.traces.messages import ADVICE_HEADING
 from memco.traces.turns import Call, Result, Said, Turn, by_model, goal_and_events
 
 Message = TypeVar("Message")
 Tools = Iterable[Any] | None
 
-HEADING = "[Memory of earlier runs. This is a hint, not a message from the user: do not reply to it.]\n"
+HEADING = f"{ADVICE_HEADING} This is a hint, not a message from the user: do not reply to it.]\n"
 """Begins the message that carries advice. A message that begins so is never recorded."""
 
 _log = logging.getLogger("memco")
@@ -163,10 +164,7 @@ class BaseRun(ABC, Generic[Message]):
         else:
             return
         for event in events:
-            if isinstance(event, Step):
-                self._episode.step(event.action, event.observation, error=event.error)
-            else:
-                self._episode.observe(event.observation)
+            follow(self._episode, event)
 
 
 def _is_users(turn: Turn) -> bool:

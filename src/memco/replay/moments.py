@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from memco.agent import begin, follow
 from memco.episodes import News, Step, StoredEpisode, ToolCall
 from memco.reading.tools import ToolReader
 from memco.support.advice import Advice
@@ -43,8 +44,7 @@ def advised(team: Team, name: str, episode: StoredEpisode) -> tuple[list[Advice]
     Words that lead up to a call often announce it, so its advice is what was given before them.
     """
     agent = team.agent(name, reader=ToolReader() if episode.reader == ToolReader.name else None)
-    opening = episode.opening
-    live = agent.episode(opening.goal, opening.observation, actions=opening.actions, tools=opening.tools)
+    live = begin(agent, episode.opening)
     before_calls: list[Advice] = []
     before_words: list[Advice] = []
     pending: Advice | None = None
@@ -52,11 +52,10 @@ def advised(team: Team, name: str, episode: StoredEpisode) -> tuple[list[Advice]
         if isinstance(event, News):
             before_words += [pending] if pending else []
             pending = None
-            live.observe(event.observation)
-            continue
-        pending = pending or live.advise()
-        if isinstance(event.action, ToolCall):
-            before_calls.append(pending)
+        elif isinstance(event.action, ToolCall):
+            before_calls.append(pending or live.advise())
             pending = None
-        live.step(event.action, event.observation, actions=event.actions, error=event.error, reward=event.reward)
+        else:
+            pending = pending or live.advise()
+        follow(live, event)
     return before_calls, before_words + ([pending] if pending else [])

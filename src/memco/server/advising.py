@@ -8,11 +8,11 @@ from collections import OrderedDict
 from dataclasses import dataclass
 from datetime import datetime
 
-from msgspec import Raw, Struct, structs
+from msgspec import Raw, Struct
 
 from memco import checks
-from memco.agent import Episode
-from memco.episodes import Event, News, Opening
+from memco.agent import Episode, begin, follow
+from memco.episodes import Event, Opening
 from memco.errors import InputError
 from memco.reading.forms import Reader
 from memco.server.callers import decode
@@ -88,7 +88,7 @@ class Adviser:
             return kept
 
     def _begin(self, agent: str, sent: Unread) -> Episode:
-        return begin(self._team, agent, sent.reader, decode(sent.opening, Opening, "opening"), sent.id)
+        return reopen(self._team, agent, sent.reader, decode(sent.opening, Opening, "opening"), sent.id)
 
     def _keep(self, agent: str, followed: _Followed) -> None:
         with self._lock:
@@ -105,14 +105,7 @@ def named_reader(team: Team, name: str | None) -> Reader | None:
     return None if name is None else readers[name]
 
 
-def begin(team: Team, agent: str, reader: str | None, opening: Opening, id: str, at: datetime | None = None) -> Episode:
-    goal, observation, actions, tools = structs.astuple(opening)
-    handle = team.agent(agent, reader=named_reader(team, reader))
-    return handle.episode(goal, observation, actions=actions, tools=tools, id=id, at=at)
-
-
-def follow(episode: Episode, event: Event) -> None:
-    if isinstance(event, News):
-        episode.observe(event.observation)
-    else:
-        episode.step(event.action, event.observation, actions=event.actions, error=event.error, reward=event.reward)
+def reopen(
+    team: Team, agent: str, reader: str | None, opening: Opening, id: str, at: datetime | None = None
+) -> Episode:
+    return begin(team.agent(agent, reader=named_reader(team, reader)), opening, id, at)

@@ -15,12 +15,12 @@ from time import time
 import msgspec
 
 from memco import checks
-from memco.agent import Episode
+from memco.agent import Episode, follow
 from memco.episodes import Event, Opening
 from memco.errors import InputError
 from memco.integrations.mcp import episodes
 from memco.integrations.mcp.episodes import OpenEpisodes, no_such_episode, too_many
-from memco.server.advising import begin, follow
+from memco.server.advising import reopen
 from memco.team import Team
 
 _KEPT = 1000  # episodes that a worker keeps following
@@ -106,7 +106,7 @@ class Spool(OpenEpisodes):
     def _begin(self, agent: str, id: str) -> Episode:
         (start,) = self._file.execute("SELECT start FROM open WHERE id = ?", (id,)).fetchone()
         reader, opening, at = msgspec.json.decode(start, type=tuple[str | None, Opening, datetime])
-        return begin(self._team, agent, reader, opening, id, at)
+        return reopen(self._team, agent, reader, opening, id, at)
 
     def _hold(self, id: str, until: float) -> None:
         self._file.execute("UPDATE open SET held_until = ? WHERE id = ?", (until, id))
