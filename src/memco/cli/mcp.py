@@ -6,14 +6,14 @@ import typer
 
 import memco
 from memco import checks
-from memco.cli.options import Store
+from memco.cli.options import DEFAULT_STORE, Store
 
 
 def mcp(
     agent: Annotated[
         str, typer.Option(envvar="MEMCO_AGENT", metavar="NAME", help="The agent whose memory the client uses.")
     ],
-    store: Store = "team.db",
+    store: Store = DEFAULT_STORE,
     frozen: Annotated[bool, typer.Option("--frozen", help="Advise, but store nothing.")] = False,
 ) -> None:
     """Serve memory to an MCP client, over standard input and output."""

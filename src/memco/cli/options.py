@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+import memco
+
 Store = Annotated[str, typer.Option("--store", "-s", envvar="MEMCO_STORE", metavar="STORE", help="A file or a URL.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
@@ -24,6 +26,12 @@ TaskField = Annotated[
 ]
 
 DEFAULT_STORE = "team.db"
+
+
+def existing(store: str, *, frozen: bool = False) -> "memco.Team":
+    """A mistyped path must not create a store."""
+    memco.open(store, frozen=True).close()
+    return memco.open(store, frozen=frozen)
 
 
 def counted(count: int, noun: str) -> str:

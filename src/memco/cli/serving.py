@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import memco
-from memco.cli.options import DEFAULT_STORE, AsJson, Store
+from memco.cli.options import DEFAULT_STORE, AsJson, Store, existing
 from memco.errors import InputError
 
 token = typer.Typer(help="Issue, list and revoke a server's tokens.", no_args_is_help=True, rich_markup_mode=None)
@@ -60,8 +60,7 @@ def list_(store: Store = DEFAULT_STORE, json: AsJson = False) -> None:
 @token.command()
 def revoke(name: TokenName, store: Store = DEFAULT_STORE) -> None:
     """Revoke a token. Running servers refuse it from the next request."""
-    memco.open(store, frozen=True).close()  # a mistyped path must not create a store
-    with memco.open(store) as team:
+    with existing(store) as team:
         if not team.tokens.revoke(name):
             raise InputError("No live token has that name. `memco token list` shows the names.")
     typer.echo("Revoked.")

@@ -11,7 +11,7 @@ import msgspec
 import typer
 
 import memco
-from memco.cli.options import DEFAULT_STORE, AsJson, Store, counted
+from memco.cli.options import DEFAULT_STORE, AsJson, Store, counted, existing
 from memco.episodes import Block
 from memco.errors import InputError
 from memco.escapes import shown
@@ -95,7 +95,7 @@ def forget(
     """Remove episodes and all that was learned from them."""
     if (episode is None) == (agent is None):
         raise InputError("Name one thing to forget: --episode ID or --agent NAME.")
-    with _existing(store) as team:
+    with existing(store) as team:
         count = team.forget(episode=episode, agent=agent)
     if not count:
         raise InputError(f"{shown(store)} holds no {'agent' if episode is None else 'episode'} {episode or agent!r}.")
@@ -104,13 +104,13 @@ def forget(
 
 def block(record: RecordKey, store: Store = DEFAULT_STORE) -> None:
     """Keep a record out of global memory and of every agent's advice."""
-    with _existing(store) as team:
+    with existing(store) as team:
         typer.echo(f"Blocked {record}." if team.block(record) else f"{record} is already blocked.")
 
 
 def unblock(record: RecordKey, store: Store = DEFAULT_STORE) -> None:
     """Let a blocked record's votes decide again."""
-    with _existing(store) as team:
+    with existing(store) as team:
         if not team.unblock(record):
             raise InputError(f"{record} is not blocked. The blocked keys are: {', '.join(team.blocked()) or 'none'}.")
     typer.echo(f"Unblocked {record}.")
@@ -141,11 +141,6 @@ def export(
                 typer.echo(line, nl=False)
         else:
             _write_whole(output, lines)
-
-
-def _existing(store: str) -> "memco.Team":
-    memco.open(store, frozen=True).close()  # a mistyped path must not create a store
-    return memco.open(store)
 
 
 def _text(record: "memco.Record") -> str:

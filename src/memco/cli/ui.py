@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-import memco
-from memco.cli.options import DEFAULT_STORE, Store
+from memco.cli.options import DEFAULT_STORE, Store, existing
 from memco.errors import InputError
 
 
@@ -20,6 +19,5 @@ def ui(
 
     if store.lower().startswith(("http://", "https://")):
         raise InputError("A server has its own inspector. Open its /ui/ in a browser, and give an admin's token.")
-    memco.open(store, frozen=True).close()  # a mistyped path must not create a store
-    with memco.open(store, frozen=frozen) as team, suppress(KeyboardInterrupt):
+    with existing(store, frozen=frozen) as team, suppress(KeyboardInterrupt):
         serve(team, port, lambda link: typer.echo(f"Open {link}\nThe link is the key to the store. Ctrl-C stops."))
