@@ -1,4 +1,9 @@
-"""Shared experience memory for LLM agents."""
+"""Shared experience memory for LLM agents.
+
+Read `episodes` for what is recorded, `team` and `agent` for the interface, and `memory`, which joins the learner to a
+`store`. The learner is four packages, in the method's order: `reading`, `local`, `promotion` and `support`. The rest
+are ways in: `cli`, `server` and its `client`, `integrations`, `traces`, `inspector`, `replay` and `bench`.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

@@ -1,4 +1,7 @@
-"""Tests anyone's reader against the contract in `memco.reading.forms`, on episodes that they give it."""
+"""Tests anyone's reader against the contract in `memco.reading.forms`, on episodes that they give it.
+
+`sample` runs the reader, and checks the types of its `values`. `laws`, `privacy` and `learning` are the other checks.
+"""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,8 @@
-"""Pages on which people see what a team has learned, and correct it. It needs the extra `server`."""
+"""Pages on which people see what a team has learned, and correct it. It needs the extra `server`.
+
+Begin with `routes`. Each call passes the `guard`, and reads a `view` through `records`, `episodes`, `graphs` or
+`trial`. `local` serves the page without a server.
+"""
 
 from memco.extras import require
 

@@ -1,4 +1,8 @@
-"""Readers turn raw goals, observations and actions into the one representation that memory learns from."""
+"""Readers turn raw goals, observations and actions into the one representation that memory learns from.
+
+Begin with `forms`, the representation and the contract, and `facts`, the smallest reader. `text`, `tools` and `phrases`
+can each be read alone.
+"""
 
 from memco.reading.facts import FactsReader
 from memco.reading.forms import Atom, Entity, Grammar, Percept, Reader, Reading, Rule, literal, private

@@ -1,4 +1,8 @@
-"""A team's memory over HTTP. It needs the extra `server`."""
+"""A team's memory over HTTP. It needs the extra `server`.
+
+Begin with `app`, `gate` and `routes`. Advice over HTTP is in `advising`, and over MCP in `spool`. What the Python
+client may be told is in `secrecy`, `disclosure` and `syncing`, in that order. `running` starts the workers.
+"""
 
 from memco.extras import require
 

@@ -1,4 +1,8 @@
-"""A finished run as one HTML page, and its tables as Markdown."""
+"""A finished run as one HTML page, and its tables as Markdown.
+
+`comparisons` works out the figures. `sections` makes `content` of them through `tables`, `plots` and `paper`, and
+`page` and `markdown` write that out.
+"""
 
 from pathlib import Path
 from typing import NamedTuple

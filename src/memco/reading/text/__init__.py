@@ -1,4 +1,8 @@
-"""The reader of text commands. It knows spaces, punctuation, digits and capitals, and not one word."""
+"""The reader of text commands. It knows spaces, punctuation, digits and capitals, and not one word.
+
+`words` has the orthography. `study` finds an episode's rules through `mentions` and `segmentation`, and `grammar` reads
+with them, matching through `templates`.
+"""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,7 @@
-"""The readers of calls: `ToolCall`s, and strings such as `Search[words]`. They differ in notation alone."""
+"""The readers of calls: `ToolCall`s, and strings such as `Search[words]`. They differ in notation alone.
+
+The readers are here. `wording` takes free text apart, and `replies` takes results apart, through `structure`.
+"""
 
 import re
 from collections.abc import Iterable, Sequence

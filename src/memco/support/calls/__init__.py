@@ -1,1 +1,4 @@
-"""Advice on calls: which comes next, with what arguments, and what to do when one has failed."""
+"""Advice on calls: which comes next, with what arguments, and what to do when one has failed.
+
+Begin with `guide`. `choice` picks the call from `ranking`, `setbacks` and `arguments`, and `candidates` words it.
+"""
