@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec import Struct, structs
 
 from memco.errors import InputError
-from memco.local.claims import Relation, Votes, Workflow
+from memco.local.claims import Relation, Route, Votes, Workflow
 from memco.local.pages import GENERAL, GLOBAL, Page, PageId, is_shared
 from memco.local.recency import Change
 from memco.local.workflows import Workflows
@@ -14,8 +14,10 @@ from memco.memory import Memory
 from memco.promotion.abstraction import anonymous, names_a_thing
 from memco.promotion.admission import evidence, objection
 from memco.promotion.records import Record, record, record_claims, record_key
+from memco.store.catalogue import Catalogue
 
 _BLOCKED = "it is blocked"
+_PAGES = 200  # loaded at a time
 
 
 class Explanation(Struct, frozen=True):
@@ -70,7 +72,7 @@ def verdict(memory: Memory, key: str, agent: str | None) -> Verdict:
 
 def explain(memory: Memory, key: str, agent: str | None) -> Explanation:
     id, claim, described, admitted, reason = verdict(memory, key, agent)
-    cast = {episode: evidence(Page(votes), claim) for episode, votes in memory.ledger.votes_on(id) if votes}
+    cast = {episode: evidence(page, claim) for episode, page in Catalogue(memory.ledger).ballots(id, claim)}
     return Explanation(
         record=described,
         agent=id.owner or None,
@@ -100,16 +102,22 @@ def _is_blocked(memory: Memory, id: PageId, claim: Relation) -> bool:
     return bool(memory.cache.blocked) and record_key(id, claim) in memory.cache.blocked
 
 
-def _claims(memory: Memory, owner: str | None) -> Iterator[_Found]:
-    for id in memory.ledger.page_ids(owner):
-        page, general = memory.cache.load([id, id._replace(topic=GENERAL)])
-        yield from (_Found(id, page, general, claim) for claim in record_claims(page))
+def _claims(memory: Memory, owner: str | None, kind: str | None = None) -> Iterator[_Found]:
+    """At least those of one kind of record, or else all."""
+    types = [each for each in Relation.__subclasses__() if each.record_kind and kind in (None, each.record_kind)]
+    ids = memory.ledger.page_ids(owner, [Route if each is Workflow else each for each in types])
+    for batch in (ids[start : start + _PAGES] for start in range(0, len(ids), _PAGES)):
+        wanted = list({*batch, *[id._replace(topic=GENERAL) for id in batch]})
+        pages = dict(zip(wanted, memory.cache.load(wanted), strict=True))
+        for id in batch:
+            general = pages[id._replace(topic=GENERAL)]
+            yield from (_Found(id, pages[id], general, claim) for claim in record_claims(pages[id]))
 
 
 def _find(memory: Memory, key: str, agent: str | None) -> _Found:
     """With no agent named, global memory is searched first and then every agent's."""
     for owner in (GLOBAL, None) if agent is None else (agent,):
-        for found in _claims(memory, owner):
+        for found in _claims(memory, owner, key.rpartition("-")[0]):
             if key.startswith(found.claim.record_kind) and record_key(found.id, found.claim) == key:
                 return found
     whose = "" if agent is None else f" of agent {agent!r}"

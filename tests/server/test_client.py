@@ -15,6 +15,7 @@ import memco
 from memco.client import link
 from memco.client.team import RemoteTeam
 from memco.client.wire import Batch, Votes
+from memco.local.pages import GLOBAL, MEANINGS, PageId
 from memco.memory import LEARNER
 from memco.server.routes import clients
 
@@ -120,7 +121,21 @@ def test_a_later_episode_is_sent_only_what_has_changed(server):
             server.sent.clear()
             advice_along(client.agent("kitchen"), demonstration(0))
             sizes.append(len(server.sent))
-    assert sizes[1] < sizes[0] / 10
+    assert sizes[1] < sizes[0] / 20
+
+
+def test_a_client_is_told_what_was_learned_of_a_word_while_its_goals_lacked_it(server):
+    def held(client, goal):
+        client.agent("kitchen").episode(goal)
+        return client._memory.mirror.copy(PageId(GLOBAL, "text", MEANINGS)).page.votes
+
+    goal, episodes = demonstration(0).goal, mixed(36)
+    with server.open("kitchen") as client:
+        for start in range(0, len(episodes), 12):
+            fill(server.team, episodes[start : start + 12])
+            held(client, "ring the bell")
+            with server.open("kitchen") as fresh:
+                assert held(client, goal).items() >= held(fresh, goal).items() > set()
 
 
 def test_a_client_notices_forgetting_and_blocking(server):

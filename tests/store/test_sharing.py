@@ -6,6 +6,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
+import pytest
 from msgspec import json
 from recording import fill, knowledge, mixed, python, rebuilt, records, refund, replay
 
@@ -104,9 +105,10 @@ def test_tasks_share_a_handle(target):
     assert asyncio.run(together()) == (10, rebuilt(map(refund, range(10))))
 
 
-def test_a_handle_that_is_far_behind_or_short_of_room_catches_up(target, monkeypatch):
-    monkeypatch.setattr(cache, "_CATCH_UP", 6)
-    monkeypatch.setattr(cache, "_PAGES", 5)
+@pytest.mark.parametrize("limits", [{"_PAGES": 5, "_CLAIMS_A_BALLOT": 10**6}, {"_WAITING": 3, "_CLAIMS_A_BALLOT": 0}])
+def test_a_handle_that_is_far_behind_or_short_of_room_catches_up(target, monkeypatch, limits):
+    for name, limit in (limits | {"_CATCH_UP": 6}).items():
+        monkeypatch.setattr(cache, name, limit)
     episodes = mixed(FOLD + 4)
     with memco.open(target) as writer, memco.open(target, frozen=True) as reader:
         for start, end in [(0, 3), (3, FOLD - 2), (FOLD - 2, FOLD + 4)]:

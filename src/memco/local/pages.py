@@ -1,6 +1,8 @@
 """Votes are kept in pages, so that an episode loads only those of its own goal and scene."""
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import groupby
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from memco.digests import digest
@@ -45,7 +47,10 @@ def is_about_a_goal(topic: str) -> bool:
 
 
 class View(Protocol):
-    """Something derived from a page and kept up to date with it."""
+    """Something derived from a page and kept up to date with it.
+
+    A view of a large page may name the types of claim that it `reads`, and is then spared the others.
+    """
 
     def count(self, claim: Claim, votes: Votes) -> None: ...
 
@@ -58,32 +63,57 @@ class Page:
     """Votes only ever grow here. When an episode is forgotten, its pages are loaded afresh."""
 
     def __init__(self, votes: Iterable[tuple[Claim, Votes]] = ()) -> None:
-        self.votes: dict[Claim, Votes] = {}
-        self._supported: dict[tuple[type, Hashable], list[Any]] = {}
+        """Each claim comes once. There may be a great many, so none is indexed until its type is asked about."""
+        self.votes: dict[Claim, Votes] = dict(votes)
+        self._by_type: dict[type, list[Any]] = defaultdict(list)
+        for kind, claims in groupby(self.votes, type):
+            self._by_type[kind] += claims
+        self._supported: dict[type, dict[Hashable, list[Any]]] = {}
         self._views: dict[type, Any] = {}
-        self.add(votes)
 
     def __getitem__(self, claim: Claim) -> Votes:
         return self.votes.get(claim, NO_VOTES)
 
     def add(self, votes: Iterable[tuple[Claim, Votes]]) -> None:
-        for claim, new in votes:
-            old = self.votes.get(claim, NO_VOTES)
-            self.votes[claim] = new if old is NO_VOTES else Votes(old[0] + new[0], old[1] + new[1], old[2] + new[2])
-            if new.support and not old.support:
-                self._supported.setdefault((type(claim), getattr(claim, claim.__struct_fields__[0])), []).append(claim)
-            for view in self._views.values():
-                view.count(claim, new)
+        for kind, run in groupby(votes, lambda pair: type(pair[0])):
+            index, views = self._supported.get(kind), [view for view in self._views.values() if _reads(view, kind)]
+            for claim, new in run:
+                if (old := self.votes.get(claim)) is None:
+                    self._by_type[kind].append(claim)
+                self.votes[claim] = plus(old, new)
+                if index is not None and new.support and not (old and old.support):
+                    _file(index, claim)
+                for view in views:
+                    view.count(claim, new)
 
     def about(self, kind: type[ClaimType], first_field: Hashable) -> Sequence[ClaimType]:
         """The supported claims of a type with this first field, in no order that may be relied on."""
-        return self._supported.get((kind, first_field), ())
+        if (index := self._supported.get(kind)) is None:
+            index = {}
+            for claim in self._by_type.get(kind, ()):
+                if self.votes[claim].support:
+                    _file(index, claim)
+            self._supported[kind] = index
+        return index.get(first_field, ())
 
     def view(self, kind: type[ViewType], make: Callable[[], ViewType] | None = None) -> ViewType:
         if kind not in self._views:
             view = (make or kind)()
-            for claim, votes in self.votes.items():
-                view.count(claim, votes)
+            for claims in [claims for each, claims in self._by_type.items() if _reads(view, each)]:
+                for claim in claims:
+                    view.count(claim, self.votes[claim])
             self._views[kind] = view
         found: ViewType = self._views[kind]
         return found
+
+
+def plus(old: Votes | None, new: Votes) -> Votes:
+    return new if old is None else Votes(old[0] + new[0], old[1] + new[1], old[2] + new[2])
+
+
+def _reads(view: View, kind: type) -> bool:
+    return issubclass(kind, getattr(view, "reads", object))
+
+
+def _file(index: dict[Hashable, list[Any]], claim: Claim) -> None:
+    index.setdefault(getattr(claim, claim.__struct_fields__[0]), []).append(claim)

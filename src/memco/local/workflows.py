@@ -120,6 +120,8 @@ class _Era:
 class Workflows:
     """A view of one goal shape's page. Once a workflow has stopped winning, only the episodes since then count."""
 
+    reads = (Route, Duration, Dated, Winner)
+
     def __init__(self) -> None:
         self._all, self._window = _Era(), Window()
         self._standing: tuple[_Era, dict[Workflow, Change]] | None = None

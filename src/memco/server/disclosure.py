@@ -54,12 +54,16 @@ class Audience:
         self._known: dict[str, bool] = {}
 
     def concerns(self, page: Page, *, names: bool) -> Iterator[Claim]:
-        """The claims that this request may free, whether or not they have changed."""
+        """The claims that this request may free, other than `on_goals`, whether or not they have changed."""
         guarded = Guarded.of(page)
         yield from (claim for word in self._request.fresh for claim in guarded.by_word.get(word, ()))
         yield from (claim for shape in self._matches(guarded) for claim in guarded.by_shape[shape])
-        yield from (claim for goal in self._goals for claim in guarded.by_goal.get(goal, ()))
         yield from guarded.with_names if names and self.near else ()
+
+    def on_goals(self, page: Page) -> dict[Codes, list[Claim]]:
+        """The claims that this request's goal frees, by its word or by the goal that is near it."""
+        by_goal = Guarded.of(page).by_goal
+        return {goal: by_goal[goal] for goal in sorted(self._goals) if goal in by_goal}
 
     def disclose(self, page: Page, claims: Iterable[Claim], *, is_general: bool) -> Disclosed:
         guarded, told = Guarded.of(page), Disclosed()

@@ -1,7 +1,7 @@
 """Views of a page, by which a server finds what a client lacks without going through the page."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
 from memco.client.words import words
@@ -30,6 +30,10 @@ class Changes:
             self._stamps[claim] = now
         self._unstamped = {}
         return takewhile(lambda claim: self._stamps[claim] > then, reversed(self._stamps))
+
+    def among(self, claims: Iterable[Claim], then: int) -> list[Claim]:
+        """Those of some claims that have changed since then, as of the latest call of `since`."""
+        return [claim for claim in claims if self._stamps[claim] > then]
 
 
 class Guarded:

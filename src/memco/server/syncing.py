@@ -22,14 +22,21 @@ from memco.settings import Settings
 from memco.support.analogy.recall import recall
 from memco.support.knowledge import Knowledge
 
+_WORDS = 64  # that a version remembers, as it travels with every request
+
 
 class Version(NamedTuple):
-    """`mark` tells one history of the store from another, such as a restored backup's."""
+    """`mark` tells one history of the store from another, such as a restored backup's.
+
+    Claims on a goal's word go only to a client whose goal has it. So `words` has the latest such words, each with the
+    seq up to which the client has been told all its claims.
+    """
 
     epoch: int
     seq: int
     mark: str
     has_names: bool = False
+    words: tuple[tuple[int, int], ...] = ()
 
 
 def sync(memory: Memory, request: Sync, *, is_admin: bool) -> list[Update]:
@@ -76,14 +83,27 @@ class _Updates:
         if self._audience is None or id.owner != GLOBAL:
             return self._update(id, page, Disclosed({claim: page[claim] for claim in changed}), now, held is None)
         if id.topic in (GENERAL, MEANINGS):
-            claims = dict.fromkeys(chain(changed, self._audience.concerns(page, names=not (held and held.has_names))))
-            told = self._audience.disclose(page, claims, is_general=True)
-            return self._update(id, page, told, now._replace(has_names=bool(self._audience.near)), held is None)
+            return self._update(id, page, *self._general(self._audience, page, changed, held), held is None)
         told = self._audience.disclose(page, changed, is_general=False)
         if told.is_partial and held:
             told, held = self._audience.disclose(page, page.votes, is_general=False), None
         # A masked route cannot be taken back, so such a copy gets no version, and is replaced whole.
         return self._update(id, page, told, None if told.is_partial else now, held is None)
+
+    def _general(
+        self, audience: Audience, page: Page, changed: Iterable[Claim], held: Version | None
+    ) -> tuple[Disclosed, Version]:
+        level: dict[Codes, int] = {(word,): seq for word, seq in (held.words if held else ())}
+        changes, on_goals = page.view(Changes), audience.on_goals(page)
+        lacking = {goal: changes.among(claims, level.get(goal, -1)) for goal, claims in on_goals.items()}
+        claims = chain(changed, audience.concerns(page, names=not (held and held.has_names)), *lacking.values())
+        told = audience.disclose(page, dict.fromkeys(claims), is_general=True)
+        for goal, wanted in lacking.items():
+            if len(goal) == 1 and all(claim in told.votes for claim in wanted):
+                level.pop(goal, None)
+                level[goal] = self._now.seq
+        words = tuple([(word, seq) for (word,), seq in level.items()][-_WORDS:])
+        return told, self._now._replace(has_names=bool(audience.near), words=words)
 
     def _update(self, id: PageId, page: Page, told: Disclosed, version: Version | None, whole: bool) -> Update:
         aliases = _aliases(id, page, told)

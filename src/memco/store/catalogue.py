@@ -69,6 +69,7 @@ class Catalogue:
     def ballots(self, page: PageId, claim: Relation) -> Iterator[tuple[str, Page]]:
         """Each episode's id and its votes on a page, the latest first, to weigh a claim by."""
         query = select(*episodes.c["seq", "id", "ballot"]).order_by(_LATEST_FIRST).limit(_BATCH)
+        query = query.where(episodes.c.reader == page.reader)
         query = query.where(episodes.c.agent == page.owner) if page.owner else query
         before = self.version()[0] + 1
         while True:

@@ -1,17 +1,19 @@
 """Episodes and ballots as bytes."""
 
 import zlib
-from collections.abc import Iterable, Iterator
-from functools import reduce
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, reduce
+from itertools import chain
 from operator import or_
 from typing import Any
 
-from msgspec import Raw, json
+from msgspec import DecodeError, Raw, json
 
 from memco.episodes import StoredEpisode
 from memco.local import induction as _  # noqa: F401 (every claim must be defined before all are listed)
 from memco.local.claims import Claim, Relation, Votes
-from memco.local.pages import Ballot, PageId
+from memco.local.pages import Ballot, PageId, plus
 from memco.reading.forms import Rule
 
 PackedBallot = dict[PageId, Raw]
@@ -24,7 +26,9 @@ _pages = json.Decoder(list[tuple[PageId, Raw]])
 _AnyClaim: Any = reduce(or_, Relation.__subclasses__(), Rule)
 _votes: json.Decoder[list[tuple[Claim, Votes]]] = json.Decoder(list[tuple[_AnyClaim, Votes]])
 _raw_votes = json.Decoder(list[tuple[Raw, Votes]])
-_claim: json.Decoder[Claim] = json.Decoder(_AnyClaim)
+_claims: json.Decoder[list[Claim]] = json.Decoder(list[_AnyClaim])
+_entries = json.Decoder(list[Raw])
+_counts = json.Decoder(list[int])
 
 
 def pack_episode(episode: StoredEpisode) -> bytes:
@@ -43,12 +47,27 @@ def unpack_ballot(blob: bytes) -> PackedBallot:
     return dict(_pages.decode(zlib.decompress(blob)))
 
 
-def votes(page: Raw) -> list[tuple[Claim, Votes]]:
+def votes(page: Raw | bytes) -> list[tuple[Claim, Votes]]:
     return _votes.decode(page)
 
 
-def claim(text: str) -> Claim:
-    return _claim.decode(text)
+def columns(claims: str, *counts: str) -> Iterator[tuple[Claim, Votes]]:
+    """Each argument has a column's values with commas between. Most claims have few votes, so equal ones are shared."""
+    found, numbers = _claims.decode(f"[{claims}]"), [_counts.decode(f"[{each}]") for each in counts]
+    if any(len(each) != len(found) for each in numbers):
+        raise DecodeError("a tally is incomplete")
+    return zip(found, map(cache(Votes), *numbers), strict=True)
+
+
+def total(pages: Sequence[bytes]) -> Iterable[tuple[Claim, Votes]]:
+    """The sum of several ballots' votes on one page. Most of them repeat, and each that does is decoded once."""
+    if len(pages) == 1:
+        return votes(pages[0])
+    times = Counter(chain.from_iterable(map(bytes, _entries.decode(page)) for page in pages))
+    sums: dict[Claim, Votes] = {}
+    for (claim, cast), n in zip(votes(b"[%b]" % b",".join(times)), times.values(), strict=True):
+        sums[claim] = plus(sums.get(claim), cast if n == 1 else Votes(n * cast[0], n * cast[1], n * cast[2]))
+    return sums.items()
 
 
 def add_up(blobs: Iterable[bytes]) -> Iterator[tuple[PageId, str, list[int]]]:

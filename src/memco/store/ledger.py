@@ -8,7 +8,7 @@ Rows are fetched before any is decoded: a cursor abandoned by an error would hol
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import compress
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from msgspec import structs
 from sqlalchemy import Connection, bindparam, delete, insert, select, true, update
@@ -16,13 +16,10 @@ from sqlalchemy import Connection, bindparam, delete, insert, select, true, upda
 from memco.digests import digest
 from memco.episodes import StoredEpisode
 from memco.errors import ConflictError, StoreError
-from memco.local.claims import Claim, Votes
 from memco.local.pages import Ballot, PageId
 from memco.store import codec, schema, tallies
 from memco.store.database import Database
 from memco.store.schema import episodes, state
-
-Item = TypeVar("Item")
 
 FOLD = 32
 """Ballots at which a fold is due. Neighbouring ones share most claims, so folding many at once saves writes."""
@@ -127,44 +124,27 @@ class Ledger:
     def tail(self, connection: Connection, after: int) -> list[tuple[int, codec.PackedBallot]]:
         return [(seq, codec.unpack_ballot(blob)) for seq, blob in connection.execute(_TAIL, {"after": after}).all()]
 
-    def tallies(self, connection: Connection, page: PageId) -> list[tuple[Claim, Votes]]:
-        return tallies.of(connection, page)
-
-    def page_ids(self, owner: str | None) -> list[PageId]:
-        """The pages of one owner, or of all."""
-        query = select(*schema.tallies.c[PageId._fields]).distinct()
+    def page_ids(self, owner: str | None, holding: Iterable[type] | None = None) -> list[PageId]:
+        """The pages of one owner, or of all. With `holding`, those with no claim of these types may be left out."""
         with self.database.reading() as connection:
-            rows = connection.execute(query if owner is None else query.where(schema.tallies.c.owner == owner))
-            found = {PageId(*row) for row in rows}
+            found = tallies.pages(connection, owner, holding)
             for _, ballot in self.tail(connection, self.state(connection).folded):
                 found.update(page for page in ballot if owner in (None, page.owner))
         return sorted(found)
 
     def episodes(self, agent: str | None) -> Iterator[StoredEpisode]:
-        return (episode for _, episode in self._scan(agent, "body", codec.unpack_episode))
-
-    def votes_on(self, page: PageId) -> Iterator[tuple[str, list[tuple[Claim, Votes]]]]:
-        """Each episode's id and its votes on one page."""
-
-        def read(blob: bytes) -> list[tuple[Claim, Votes]]:
-            ballot = codec.unpack_ballot(blob)
-            return codec.votes(ballot[page]) if page in ballot else []
-
-        return self._scan(page.owner or None, "ballot", read)
-
-    def _scan(self, agent: str | None, column: str, read: Callable[[bytes], Item]) -> Iterator[tuple[str, Item]]:
         """No transaction stays open while the caller works through a batch."""
-        query = select(*episodes.c["seq", "id", column]).order_by(episodes.c.seq).limit(_BATCH)
+        query = select(*episodes.c["seq", "body"]).order_by(episodes.c.seq).limit(_BATCH)
         query = query if agent is None else query.where(episodes.c.agent == agent)
         after = 0
         while True:
             with self.database.reading() as connection:
                 rows = connection.execute(query.where(episodes.c.seq > after)).all()
-                batch = {seq: (id, read(blob)) for seq, id, blob in rows}
+                batch = [codec.unpack_episode(body) for _, body in rows]
             if not batch:
                 return
-            yield from batch.values()
-            after = max(batch)
+            yield from batch
+            after = rows[-1].seq
 
     def _stored_state(self, connection: Connection) -> State:
         if (row := connection.execute(_STATE).first()) is None:

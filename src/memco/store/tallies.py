@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import islice
 
 from msgspec import json
-from sqlalchemy import Connection, bindparam, delete, select
+from sqlalchemy import Connection, Executable, Subquery, Text, bindparam, cast, delete, func, select, union_all
 
 from memco.local.claims import Claim, Dated, Votes
 from memco.local.pages import PageId, is_about_a_goal
@@ -16,9 +16,13 @@ _BALLOTS = 2000  # summed at a time: PostgreSQL drops a writer that is long sile
 
 _ON_PAGE = [tallies.c[name] == bindparam(name) for name in PageId._fields]
 _PAGE = select(*tallies.c["claim", "support", "against", "times"]).where(*_ON_PAGE)
-_IS_DATED = tallies.c.claim.startswith(f'["{Dated.__name__}"')
-_LATEST = _PAGE.where(_IS_DATED).order_by(tallies.c.claim.desc()).limit(WINDOW).subquery()
-_GOAL_PAGE = _PAGE.where(~_IS_DATED).union_all(select(_LATEST))
+_FIRST_DATED, _LAST_DATED = (f'["{Dated.__name__}"{end}' for end in (",", "-"))  # a hyphen sorts just after a comma
+_DATED = _PAGE.where(tallies.c.claim.between(_FIRST_DATED, _LAST_DATED))
+_GOAL_PAGE = union_all(
+    _PAGE.where(tallies.c.claim < _FIRST_DATED),
+    select(_DATED.order_by(tallies.c.claim.desc()).limit(WINDOW).subquery()),
+    _PAGE.where(tallies.c.claim > _LAST_DATED),
+)
 _PRUNE = delete(tallies).where(*_ON_PAGE, tallies.c.support == 0, tallies.c.against == 0)
 _SUM = """DO UPDATE SET
     support = tallies.support + excluded.support,
@@ -39,26 +43,45 @@ _ADD_JSON = f"""
 """
 
 
-def of(connection: Connection, page: PageId) -> list[tuple[Claim, Votes]]:
+def _joined(rows: Subquery) -> Executable:
+    """One row with each column's values joined, as fetching and decoding row by row takes several times as long."""
+    return select(*[func.aggregate_strings(cast(column, Text), ",") for column in rows.c])
+
+
+_JOINED_PAGE, _JOINED_GOAL_PAGE = _joined(_PAGE.subquery()), _joined(_GOAL_PAGE.subquery())
+
+
+def of(connection: Connection, page: PageId) -> Iterable[tuple[Claim, Votes]]:
     """Each episode leaves a dated claim, and only the latest are wanted."""
-    rows = connection.execute(_GOAL_PAGE if is_about_a_goal(page.topic) else _PAGE, page._asdict()).all()
-    return [(codec.claim(claim), Votes(*votes)) for claim, *votes in rows]
+    [row] = connection.execute(_JOINED_GOAL_PAGE if is_about_a_goal(page.topic) else _JOINED_PAGE, page._asdict()).all()
+    return codec.columns(*[column or "" for column in row])
+
+
+def pages(connection: Connection, owner: str | None, holding: Iterable[type] | None) -> set[PageId]:
+    """Those of one owner or of all, and with a claim of one of these types or of any. A few more may be among them."""
+    query = select(*tallies.c[PageId._fields]).distinct()
+    query = query if owner is None else query.where(tallies.c.owner == owner)
+    if holding is not None:
+        starts = [f'["{kind.__name__}",' for kind in holding]
+        width = min(map(len, starts), default=0)
+        query = query.where(func.substr(tallies.c.claim, 1, width).in_([each[:width] for each in starts]))
+    return {PageId(*row) for row in connection.execute(query).all()}
 
 
 def add(connection: Connection, ballots: Iterable[bytes], sign: int = 1) -> set[PageId]:
     """Returns the pages that changed. Binding values by name would take longer than storing them."""
-    pages, rest = set[PageId](), iter(ballots)
+    changed, rest = set[PageId](), iter(ballots)
     while batch := list(islice(rest, _BALLOTS)):
-        sums = list(codec.add_up(batch))
+        sums = sorted(codec.add_up(batch))  # in the order of the index, which spares its cache
         rows = [(*page, claim, sign * pro, sign * con, sign * times) for page, claim, (pro, con, times) in sums]
-        pages.update(page for page, _, _ in sums)
+        changed.update(page for page, _, _ in sums)
         if rows and connection.dialect.name == "sqlite":
             connection.exec_driver_sql(_ADD_ROW, rows)
         elif rows:
             connection.exec_driver_sql(_ADD_JSON, (json.encode(rows).decode(),))
-    return pages
+    return changed
 
 
 def take_back(connection: Connection, ballots: Iterable[bytes]) -> None:
-    if pages := add(connection, ballots, sign=-1):
-        connection.execute(_PRUNE, [page._asdict() for page in pages])
+    if changed := add(connection, ballots, sign=-1):
+        connection.execute(_PRUNE, [page._asdict() for page in changed])

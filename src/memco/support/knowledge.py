@@ -46,6 +46,8 @@ class Known(Struct, Generic[Held], frozen=True):
 class _Syntax:
     """A page's rules, as its reader's grammar."""
 
+    reads = Rule
+
     def __init__(self, grammar: Grammar) -> None:
         self.grammar = grammar
 

@@ -13,6 +13,8 @@ _PREDICTABLE = 2  # episodes in which an action has worked, for each class of re
 class _Replies:
     """The classes of reply that each template has had when it changed nothing."""
 
+    reads = Refusal
+
     def __init__(self) -> None:
         self.classes: dict[str, set[int]] = defaultdict(set)
 

@@ -15,6 +15,8 @@ _ATTEMPTS = 2  # of one move with no effect, after which it is taken not to lead
 
 
 class _Atlas:
+    reads = (Stock, Entrance, Carriage, Answer)
+
     def __init__(self) -> None:
         self.stock: dict[Codes, Counter[Codes]] = defaultdict(Counter)
         """For each name, the episodes that had it at each place."""
@@ -87,7 +89,7 @@ class Wayfinder:
             stock, listed = self._atlas.stock, self._atlas.listed
             distances, queue = {target: 0}, [target]
             for place in queue:
-                for other in (*stock.get(place, ()), *listed.get(place, ())):
+                for other in (*stock.get(place, ()), *listed.keys() & listed.get(place, ())):
                     if other in listed and other not in distances:
                         distances[other] = distances[place] + 1
                         queue.append(other)

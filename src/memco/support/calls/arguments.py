@@ -30,6 +30,8 @@ class Bound(NamedTuple):
 class Leaders:
     """A view of a page: the best supported claims on each tool and parameter, so that advice need not scan them all."""
 
+    reads = (Origin, Habit, Typed, Signature)
+
     def __init__(self) -> None:
         self._ranks: dict[Claim, tuple[int, str]] = {}
         self._best: dict[tuple[object, ...], list[Any]] = {}

@@ -1,6 +1,6 @@
 """Which call comes next, from the counts of what has followed each sign. These statistics only rank tools."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from math import exp, log, log1p, sqrt
@@ -9,6 +9,7 @@ from typing import NamedTuple
 from memco.local.calls.claims import STOP, Cue
 from memco.local.calls.conversation import UNUSED_SIGN, sort_of
 from memco.local.claims import Claim, Votes
+from memco.local.pages import plus
 from memco.promotion.wilson import lower_bound
 from memco.reading.tools.wording import name_words, stem
 from memco.support.confidence import next_win
@@ -69,9 +70,9 @@ class Tally:
             tools = sorted(self.won.keys() | self.unwon.keys())
             counts = {tool: self.won.get(tool, 0) + weight * self.unwon.get(tool, 0) for tool in tools}
             total = sum(counts.values())
-            wins = sum(self.won.values())
-            rules = (tool for tool, count in self.won.items() if is_settled(Votes(count, wins - count)))
-            self._summary = _Summary(counts, total, max(counts.values(), default=0) / (total + 1), next(rules, None))
+            wins, best = sum(self.won.values()), max(self.won, key=self.won.__getitem__, default=None)
+            rule = best if best is not None and is_settled(Votes(self.won[best], wins - self.won[best])) else None
+            self._summary = _Summary(counts, total, max(counts.values(), default=0) / (total + 1), rule)
         return self._summary
 
 
@@ -79,10 +80,17 @@ _NONE = Tally()
 
 
 class Cues:
-    """A view of a page: by the call before and the sign, how often each tool came next."""
+    """A view of a page: by the call before and the sign, how often each tool came next.
+
+    Most signs are rare words, so none is tallied until it is asked about.
+    """
+
+    reads = Cue
 
     def __init__(self) -> None:
-        self._tallies: dict[tuple[Place, str], Tally] = {}
+        self._tallies: dict[tuple[Place, str], Tally] = defaultdict(Tally)
+        self._untallied: dict[str, dict[Cue, Votes]] = defaultdict(dict)
+        self._wins: dict[tuple[str, str], dict[str, int]] = defaultdict(dict)
         self.has_unlabelled = False
         self.novelties: Counter[tuple[str, str, str]] = Counter()
         """For each pair of calls and sort of sign, the signs that just one win has had there."""
@@ -90,17 +98,20 @@ class Cues:
     def count(self, claim: Claim, votes: Votes) -> None:
         if not isinstance(claim, Cue):
             return
-        sign, after, tool, won = claim.sign, claim.after, claim.tool, self._is_followed(claim)
+        waiting = self._untallied[sign := claim.sign]
+        waiting[claim] = plus(waiting.get(claim), votes)
         self.has_unlabelled |= claim.won is None
-        if won:
-            before = self.at(after, sign).won.get(tool, 0)
-            self.novelties[after, tool, sort_of(sign)] += (before + votes.times == 1) - (before == 1)
-        for key in ((after, sign), (None, sign)):
-            if key not in self._tallies:
-                self._tallies[key] = Tally()
-            self._tallies[key].add(tool, votes, won=won)
+        if self._is_followed(claim):
+            wins = self._wins[claim.after, claim.tool]
+            wins[sign] = now = (before := wins.get(sign, 0)) + votes.times
+            if change := (now == 1) - (before == 1):
+                self.novelties[claim.after, claim.tool, sort_of(sign)] += change
 
     def at(self, after: Place, sign: str = "") -> Tally:
+        if sign in self._untallied:
+            for cue, votes in self._untallied.pop(sign).items():
+                for place in (cue.after, None):
+                    self._tallies[place, sign].add(cue.tool, votes, won=self._is_followed(cue))
         return self._tallies.get((after, sign), _NONE)
 
     def rank(self, tools: Sequence[str], query: Query, own: "Cues") -> Row:
@@ -145,7 +156,7 @@ class Cues:
 
     def _weigh(self, scores: Row, weight: float, place: Place, signs: Iterable[str], expected: Row) -> None:
         """Signs say much the same, so n of them count as the root of n."""
-        known = [tally.summary for sign in signs if (tally := self._tallies.get((place, sign)))]
+        known = [tally.summary for sign in signs if (tally := self.at(place, sign)) is not _NONE]
         for counts, total, purity, _ in known:
             share, scale = weight * purity / sqrt(len(known)), min(1, _PLENTY / total) / _PRIOR
             for tool, count in counts.items():
