@@ -85,6 +85,29 @@ class Denotes(Relation, frozen=True):
     kind: str
 
 
+class Named(Relation, frozen=True):
+    """A won goal named the kind of thing that had the role first met in this slot of an action."""
+
+    template: str
+    slot: int
+
+
+class Spoken(Relation, frozen=True):
+    """A won goal had the verb of one of its steps between these two words, by their codes."""
+
+    template: str
+    before: int
+    after: int
+
+
+class Offered(Relation, frozen=True):
+    """An action was listed with a kind of thing in this slot, in an episode that never took it."""
+
+    template: str
+    slot: int
+    kind: str
+
+
 class Casting(Relation, frozen=True):
     """A kind of thing had this role in an outline."""
 

@@ -11,7 +11,7 @@ from memco.local import conditions, findings, routes
 from memco.local.calls import induction as calls
 from memco.local.claims import Asked, Case, Claim, Dated, Duration, Route, Votes, Winner
 from memco.local.conditions import Vote
-from memco.local.meanings import meanings
+from memco.local.meanings import meanings, passed_by
 from memco.local.mechanics import mechanics
 from memco.local.outcomes import judge
 from memco.local.pages import GENERAL, MEANINGS, goal_topic, scene_topic, task_topic
@@ -84,7 +84,7 @@ def _outcome(episode: StoredEpisode, trail: Trail, goal: Atom, hints: Iterable[C
     return {
         goal_topic(goal.template): _counted(claims),
         task_topic(trail.scene, episode.goal): _counted(cases),
-        MEANINGS: _voted(meanings(trail, episode.goal, acts, won=won)),
+        MEANINGS: _voted(chain(meanings(trail, episode.goal, acts, won=won), passed_by(trail))),
     }
 
 

@@ -3,11 +3,11 @@
 Wordings of one task thus pool their evidence, and a word is learned even if no command has it.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from memco.digests import digest
-from memco.local.claims import Casting, Denotes, Heard, Outline, Suggests
+from memco.local.claims import Casting, Denotes, Heard, Named, Offered, Outline, Spoken, Suggests
 from memco.local.conditions import Vote
 from memco.local.patterns import ANY, Pattern, Slot, Steps
 from memco.local.routes import abstract
@@ -32,7 +32,7 @@ class Use(NamedTuple):
 
 def features(goal: str) -> list[int]:
     """Its words, and once more the last, as word order would otherwise be lost."""
-    words = _words(goal)
+    words = plain_words(goal)
     return sorted({code(each) for each in [*words, f"{words[-1]} "]}) if 0 < len(words) <= _WORDS else []
 
 
@@ -40,9 +40,21 @@ def word_class(word: str) -> int:
     return code(word) % _CLASSES
 
 
-def _words(goal: str) -> list[str]:
+def plain_words(goal: str) -> list[str]:
     """Numbers mean nothing by themselves."""
     return [word for word in fold(goal_words(goal)) if not has_digit(word)]
+
+
+def verb(template: str) -> str:
+    """Its first word of its own, or nothing if it has none."""
+    return next((word for word in template.casefold().split() if word.isalpha()), "")
+
+
+def neighbours(words: Sequence[str], at: int, is_name: Callable[[str], bool]) -> tuple[int, int]:
+    """The codes of the words on either side. The name of any thing counts as the goal's edge does."""
+    sides = [words[side] if 0 <= side < len(words) else "" for side in (at - 1, at + 1)]
+    before, after = (code(word) if word and not is_name(word) else ANY_WORD for word in sides)
+    return before, after
 
 
 def uses(steps: Steps) -> list[Use]:
@@ -72,10 +84,35 @@ def meanings(trail: Trail, goal: str, acts: Sequence[Atom], *, won: bool) -> Ite
     for word in [ANY_WORD, *words] if won else ():
         yield Suggests(word, key), True
         yield from ((Denotes(word, *use, kind), True) for use, kind in zip(uses(outline.steps), kinds, strict=True))
+    if won:
+        yield from _wording(plain_words(goal), outline.steps, kinds)
+        yield from ((Casting(key, role, kind), True) for role, kind in enumerate(kinds))
+
+
+def passed_by(trail: Trail) -> Iterator[Vote]:
+    """The actions that were listed and never taken, which some other goal may ask for.
+
+    Only an action on several things is given with their kinds, as a goal seldom names them all.
+    """
+    taken = {moment.act.template for moment in trail.moments}
+    for template in trail.ways.keys() - taken:
+        kinds = {(at, arg.kind) for act in trail.ways[template] if act.args[1:] for at, arg in enumerate(act.args)}
+        yield from ((Offered(template, at, kind), True) for at, kind in {(0, ""), *kinds} if not is_private(kind))
+
+
+def _wording(words: list[str], steps: Steps, kinds: list[str]) -> Iterator[Vote]:
     naming = {part for kind in kinds for part in kind.split()}
-    wording = [word for word in _words(goal) if stem(word, naming.__contains__) not in naming]
-    yield from ((Heard(word_class(word)), True) for word in wording if won)
-    yield from ((Casting(key, role, kind), True) for role, kind in enumerate(kinds) if won)
+
+    def is_name(word: str) -> bool:
+        return stem(word, naming.__contains__) in naming
+
+    for at, word in enumerate(words):
+        if not is_name(word):
+            yield Heard(word_class(word)), True
+            said = (step.template for step in steps if verb(step.template) == word)
+            yield from ((Spoken(template, *neighbours(words, at, is_name)), True) for template in said)
+    stems = {stem(word, naming.__contains__) for word in words}
+    yield from ((Named(*use), kind.split()[-1] in stems) for use, kind in zip(uses(steps), kinds, strict=True))
 
 
 def _outline(route: Steps, found: set[str]) -> tuple[Outline, list[str]]:

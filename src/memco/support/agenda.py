@@ -14,9 +14,11 @@ from memco.support.interpretation import Guess, Interpreter
 from memco.support.planner import Plan
 from memco.support.pursuit import best_workflows
 from memco.support.situation import Situation
+from memco.support.variations import Ground
 
 _ABSENT = 6.0  # what it takes from a guess's score that a thing which needs no finding is not there
 _UNFOUND = 0.2  # and what each look takes that has not found one of the others
+_FLUKE = 1  # wins of a workflow that gives way to guesses as soon as it is stuck
 _TRUSTED = 0.9  # from here on, a goal that named a kind and was won without it is put down to luck
 
 
@@ -50,6 +52,7 @@ class Agenda:
             for each in usable
         ]
         self.literal = Aim(reading, ways)
+        self._is_untried = bool(usable) and all(each[-1].votes.support <= _FLUKE for each in usable)
         self._spent: set[int] = set()
         self._guess = -1
 
@@ -62,10 +65,11 @@ class Agenda:
         attempt, plan = current = current._replace(plan=current.attempt.plan())
         if reworded := self._reworded(current):
             return reworded
-        if plan and plan.proposal and not (attempt.aim.is_guess and current.is_stalled):
+        is_tentative = attempt.aim.is_guess or self._is_untried
+        if plan and plan.proposal and not (is_tentative and current.is_stalled):
             is_outranked = attempt.aim.is_guess and plan.proposal.seeking and self._best() != self._guess
             return (self._next() if is_outranked else None) or current
-        if attempt.aim.is_guess or attempt.has_run_its_course:
+        if is_tentative or attempt.has_run_its_course:
             self._spent.add(self._guess)
             return self._next() or current
         return current
@@ -81,7 +85,9 @@ class Agenda:
         rejected -= {_templates(way.steps) for way in self.literal.ways}
         possible = (guess for guess in self.interpreter.guesses() if self._is_allowed(guess.steps))
         found = [guess for guess in possible if _templates(guess.steps) not in rejected]
-        return found if found and self.interpreter.has_grounds(found[0]) else []
+        if found and self.interpreter.has_grounds(found[0]):
+            return found
+        return [guess for guess in found if guess.variation and guess.variation.ground != Ground.SAID]
 
     def _is_misread(self) -> bool:
         """Whether a role is a word that goals have had and that names no kind, or the goal names too little."""
@@ -148,11 +154,11 @@ class Agenda:
         return max((at for at in range(len(self.guesses)) if at not in self._spent), key=score, default=None)
 
     def _aim(self, guess: Guess) -> Aim:
-        """A guess is never sure: at best it has its share of the odds, with one doubt."""
+        """A guess is never sure: at best it has its share of the odds, with one doubt, or two if improvised."""
         share = 1 / sum(exp(other.score - guess.score) for other in self.guesses)
         wins, losses, _ = guess.records[-1].votes
-        chance = confidence.next_win(wins, wins + losses) * share * confidence.DOUBT
-        return Aim(Atom("", guess.roles), [Way(guess.steps, guess.records, chance)], is_guess=True)
+        chance = confidence.next_win(wins, wins + losses) * share * confidence.DOUBT ** (1 + bool(guess.variation))
+        return Aim(Atom("", guess.roles), [Way(guess.steps, guess.records, chance)], True, guess.variation)
 
     def _is_allowed(self, steps: Steps) -> bool:
         return all(step.template == SIGHTING or self._trail.allows(step.template) for step in steps)

@@ -8,11 +8,13 @@ from memco.local.patterns import Steps
 from memco.local.trail import Moment
 from memco.reading.forms import Atom
 from memco.support.binding import Binder
+from memco.support.improvisation import Improviser
 from memco.support.knowledge import Known
 from memco.support.planner import Plan, Planner
 from memco.support.pursuit import Pursuit
 from memco.support.search import Search
 from memco.support.situation import Situation
+from memco.support.variations import Variation
 
 
 class Way(NamedTuple):
@@ -29,6 +31,7 @@ class Aim(NamedTuple):
     goal: Atom
     ways: Sequence[Way] = ()
     is_guess: bool = False
+    variation: Variation | None = None
 
 
 class Attempt:
@@ -37,7 +40,8 @@ class Attempt:
     def __init__(self, aim: Aim, situation: Situation) -> None:
         self.aim, self._trail = aim, situation.trail
         self.binder, search = Binder(situation, aim.goal.args), Search(situation, aim.goal)
-        self.planner = Planner(situation, self.binder, search)
+        self._improviser = aim.variation and Improviser(situation, self.binder, search, aim.variation)
+        self.planner = self._improviser or Planner(situation, self.binder, search)
         self.chances = {Pursuit(way.steps, way.records, self.binder, search.probes): way.chance for way in aim.ways}
         moments = self._trail.moments
         for moment, offers in zip(moments, [*[each.offers for each in moments[1:]], self._trail.offers], strict=False):
@@ -57,6 +61,7 @@ class Attempt:
         return self.planner.plan([pursuit for pursuit in self.chances if not pursuit.complete])
 
     def _advance(self, moment: Moment, offers: Container[Atom] | None) -> bool:
+        moment = self._improviser.reread(moment) if self._improviser else moment
         if advanced := sum([pursuit.follow(moment, offers) for pursuit in self.chances]):
             self.planner.handled.update(filter(None, [moment.thing]))
         return bool(advanced)

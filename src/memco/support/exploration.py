@@ -59,11 +59,11 @@ class Experiments(Agenda):
             yield self.literal
         guesses = self.interpreter.guesses()
         drawn = sorted(guesses, key=lambda guess: log(self._rng.expovariate(1)) - guess.score / _TEMPER)
-        aims = (_aim(Atom("", guess.roles), guess.steps) for guess in drawn)
+        aims = (_aim(Atom("", guess.roles), guess.steps)._replace(variation=guess.variation) for guess in drawn)
         for aim in islice((aim for aim in aims if not Attempt(aim, self._situation).has_run_its_course), _GUESSES):
             yield aim
             if self._rng.random() < _DOUBLING:
-                yield _aim(aim.goal, _twice(aim.ways[0].steps))
+                yield _aim(aim.goal, _twice(aim.ways[0].steps))._replace(variation=aim.variation)
         for kind in self.interpreter.named:
             if all(thing.kind != kind for thing in self._trail.found_by):
                 yield _aim(Atom("", (Entity(kind, kind, frozenset(kind.split())),)), (Pattern(SIGHTING, (Slot(0),)),))

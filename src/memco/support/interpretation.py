@@ -1,6 +1,6 @@
 """Guesses what a goal asks for when its wording is new, or what its wording said has not won."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from heapq import nlargest
 from itertools import product
@@ -8,14 +8,16 @@ from math import exp, log, prod
 from typing import NamedTuple
 
 from memco.digests import digest
-from memco.local.claims import Casting, Claim, Denotes, Failure, Find, Heard, Outline, Suggests, Votes
-from memco.local.meanings import ANY_WORD, Use, features, uses, word_class
+from memco.local.claims import Failure, Find, Named, Outline
+from memco.local.meanings import ANY_WORD, Use, features, plain_words, uses, verb
 from memco.local.pages import Page
-from memco.local.patterns import Pattern, Slot, Steps
+from memco.local.patterns import ANY, Pattern, Slot, Steps
 from memco.reading.forms import Entity, is_private
 from memco.reading.phrases.codes import code
 from memco.reading.text.words import NAME_WORDS, fold, goal_words, has_digit, stem
 from memco.support.knowledge import Knowledge, Known
+from memco.support.lexicon import Lexicon
+from memco.support.variations import Variation, variations
 
 # These were chosen on people's goals for train games, with whole scenes held out.
 _LEAN = 3  # how many episodes a word's evidence is diluted with
@@ -25,10 +27,10 @@ _CHANCE = 0.9  # how many of a word's episodes with a label are put down to chan
 _RARE = 0.02  # no kind is taken to be rarer than this in a part
 _ABLE = 0.5  # how often a kind that has done an action is taken to have had each part with it
 _ODD = 0.002  # what is left of that by each sign that a kind is unfit
-_VERB = 3.0  # the evidence for an outline that the goal has a verb of its steps which it has never been heard with
+_VERB = 5.0  # the evidence for an outline that the goal has a verb of its steps
+_FADE = 10  # goals that have had the verb, by when half of that has given way to the counts
 _EVIDENT = 0.3  # the evidence without which a role is not filled, unless one kind mostly fills it
-_SELDOM = 3  # goals that have had a rare word
-_VARIED = 0.02  # rare words a goal, from which a new one is no surprise
+_UNSEEN = 0.5  # how often a role is taken to have been named by a goal, and to have gone unnamed, before any has
 _OUTLINES, _KINDS, _GUESSES = 12, 3, 24  # that are considered: in all, for a role, and in the end
 
 
@@ -39,49 +41,19 @@ class Guess(NamedTuple):
     steps: Steps
     roles: tuple[Entity, ...]
     records: list[Known[Outline]]
-
-
-class _Lexicon:
-    def __init__(self) -> None:
-        self.outlines: dict[str, Outline] = {}
-        self.uses: set[Use] = set()
-        self.tasks: dict[int, Counter[str]] = defaultdict(Counter)
-        self.kinds: dict[tuple[int, Use], Counter[str]] = defaultdict(Counter)
-        self.casts: dict[tuple[str, int], Counter[str]] = defaultdict(Counter)
-        self.cast: set[str] = set()
-        self.heard: Counter[int] = Counter()
-
-    @property
-    def is_varied(self) -> bool:
-        """Whether there are rare words enough to expect more. One that every goal has had is not rare."""
-        goals = self.tasks[ANY_WORD].total()
-        return sum(times for times in self.heard.values() if times <= min(_SELDOM, goals // 4)) > _VARIED * goals
-
-    def count(self, claim: Claim, votes: Votes) -> None:
-        match claim:
-            case Denotes():
-                self.uses.add(use := Use(claim.template, claim.slot))
-                self.kinds[claim.word, use][claim.kind] += votes.support
-            case Suggests():
-                self.tasks[claim.word][claim.outline] += votes.support
-            case Heard():
-                self.heard[claim.word] += votes.support
-            case Casting():
-                self.cast.add(claim.kind)
-                self.casts[claim.outline, claim.role][claim.kind] += votes.support
-            case Outline() if votes.support:
-                self.outlines[digest(claim, 4)] = claim
+    variation: Variation | None = None
 
 
 class Interpreter:
     def __init__(self, goal: str, knowledge: Knowledge, in_view: Sequence[Entity]) -> None:
-        self._knowledge, self._lexicon = knowledge, knowledge.meanings[-1].page.view(_Lexicon)
+        self._knowledge, self._lexicon = knowledge, knowledge.meanings[-1].page.view(Lexicon)
         self._words, self._in_view = fold(goal_words(goal)), {entity.kind for entity in in_view}
         self._features = [word for word in features(goal) if word in self._lexicon.tasks]
         self.named = dict(self._mentions())
         """The kinds that the goal names, each with the positions of its words."""
         self._odds = {kind: self._odds_of_a_part(kind) for kind in self.named}
         self._evidence: dict[Use, dict[str, float]] = {}
+        self._goal = goal
 
     def has_grounds(self, guess: Guess) -> bool:
         """A new word may be another task, or even its opposite, unless goals here keep bringing new words.
@@ -113,7 +85,7 @@ class Interpreter:
 
     def is_wording(self, word: str) -> bool:
         """Whether a won goal has had this word other than as the name of one of its things."""
-        return self.has_heard(word) and self._lexicon.heard[word_class(word)] > 0
+        return self.has_heard(word) and self._lexicon.times_heard(word) > 0
 
     def is_kind(self, kind: str) -> bool:
         knowledge = self._knowledge
@@ -126,29 +98,47 @@ class Interpreter:
         counts = [self._lexicon.tasks[word] for word in self._features]
         held = {key: wins for key, wins in totals.items() if key in self._lexicon.outlines}  # a blocked one is not
         scores = {key: log(wins) + _weigh(key, wins / totals.total(), counts) for key, wins in held.items()}
-        scores = {key: score + _VERB * self._has_new_verb(key) for key, score in scores.items()}
+        scores = {key: score + self._weigh_verbs(key) for key, score in scores.items()}
         likeliest = nlargest(_OUTLINES, sorted(scores), key=scores.__getitem__)
         found = [guess for key in likeliest for guess in self._castings(key, scores[key])]
-        return nlargest(_GUESSES, found, key=lambda guess: guess.score)
+        for variation in self._variations():
+            keys = [key for key in likeliest if variation.of(steps := self._lexicon.outlines[key].steps) != steps]
+            found += [
+                each for key in keys for each in self._castings(key, scores[key] + variation.ground.value, variation)
+            ]
+        distinct = {(guess.steps, guess.roles): guess for guess in sorted(found, key=lambda guess: guess.score)}
+        return nlargest(_GUESSES, distinct.values(), key=lambda guess: guess.score)
 
-    def _has_new_verb(self, key: str) -> bool:
-        verbs = _verbs(self._lexicon.outlines[key].steps)
-        return any(not self.has_heard(word) for word in verbs.intersection(self._words))
+    def _variations(self) -> list[Variation]:
+        naming = {self._words[at] for span in self.named.values() for at in span}
+        return variations(plain_words(self._goal), naming.__contains__, self._lexicon) if self._features else []
 
-    def _castings(self, key: str, score: float) -> Iterator[Guess]:
+    def _weigh_verbs(self, key: str) -> float:
+        """Counts say little of a word that has been heard once or twice, but a step's own verb says much."""
+        said = _verbs(self._lexicon.outlines[key].steps).intersection(self._words)
+        return _VERB * max([_FADE / (_FADE + self._lexicon.tasks_of(word).total()) for word in said], default=0)
+
+    def _castings(self, key: str, score: float, variation: Variation | None = None) -> Iterator[Guess]:
         outline = self._lexicon.outlines[key]
         if records := self._knowledge.lookup(outline, *self._knowledge.meanings):
-            parts = [self._fillers(key, role, outline.steps) for role in range(len(uses(outline.steps)))]
+            steps, roles = outline.steps, range(len(uses(outline.steps)))
+            kept = _roles_beside(variation.model, steps) if variation else roles
+            parts = [self._fillers(key, role, steps) if role in kept else [(0.0, "")] for role in roles]
+            steps = variation.of(steps) if variation else steps
             for cast in product(*parts) if prod(map(len, parts)) <= _KINDS**4 else ():
                 kinds = [kind for _, kind in cast]
                 named = sum(self._odds.get(kind, 0) for kind in dict.fromkeys(kinds))
-                yield Guess(score + named + sum(fit for fit, _ in cast), *_merged(outline.steps, kinds), records)
+                yield Guess(score + named + sum(fit for fit, _ in cast), *_merged(steps, kinds), records, variation)
 
     def _fillers(self, key: str, role: int, steps: Steps) -> list[tuple[float, str]]:
         cast, use = self._lexicon.casts[key, role], uses(steps)[role]
         evidence = self._evidence.get(use) or self._evidence.setdefault(use, self._weigh_kinds(use))
+        named, unnamed, _ = self._knowledge.meanings[-1].page[Named(*use)]
+        naming = {True: named + _UNSEEN, False: unnamed + _UNSEEN}
         fits = {
-            kind: weight + log((cast[kind] + self._likeness(kind, use)) / (cast.total() + 1))
+            kind: weight
+            + log((cast[kind] + self._likeness(kind, use)) / (cast.total() + 1))
+            + log(naming[kind in self.named] / max(naming.values()))
             for kind, weight in evidence.items()
             if kind in self.named or ((weight >= _EVIDENT or 2 * cast[kind] > cast.total()) and self._may_name(kind))
         }
@@ -202,7 +192,13 @@ class Interpreter:
 
 
 def _verbs(steps: Steps) -> set[str]:
-    return {step.template.partition(" ")[0].casefold() for step in steps}
+    return {verb(step.template) for step in steps}
+
+
+def _roles_beside(template: str, steps: Steps) -> set[int]:
+    """The roles that serve more than this action, or the last step. The others are its means, which another lacks."""
+    others = [*[step for step in steps if step.template != template], steps[-1]]
+    return {slot.role for step in others for slot in step.slots}
 
 
 def _is_found(pooled: Page, kind: str) -> bool:
@@ -219,11 +215,13 @@ def _weigh(label: str, usual: float, counts: Sequence[Counter[str]]) -> float:
 
 
 def _merged(steps: Steps, kinds: list[str]) -> tuple[Steps, tuple[Entity, ...]]:
-    """A kind that has two parts is one role."""
-    distinct = list(dict.fromkeys(kinds))
+    """A kind that has two parts is one role, and a part with no kind is left open."""
+    distinct = list(dict.fromkeys(filter(None, kinds)))
 
     def slot(old: Slot) -> Slot:
-        return old if old.role < 0 else Slot(distinct.index(kinds[old.role]), nth=old.nth)
+        if old.role < 0:
+            return old
+        return Slot(distinct.index(kinds[old.role]), nth=old.nth) if kinds[old.role] else ANY
 
     roles = tuple([Entity(kind, kind, frozenset(kind.split())) for kind in distinct])
     return tuple([Pattern(step.template, tuple(map(slot, step.slots))) for step in steps]), roles
