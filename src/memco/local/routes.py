@@ -25,16 +25,28 @@ def essentials(trail: Trail, roles: Sequence[Entity]) -> list[Atom]:
     made_way = {moment.enabler for moment in worked if moment.enabler and _makes_way(moment.enabler.act, moment)}
 
     searching = probes | gates
+    choosing = {moment.act.template for moment in worked[-1:] if _is_choice(moment, trail)}
 
     def matters(moment: Moment) -> bool:
         if moment.act.template not in searching:
             return moment not in made_way
         if not moment.act.args or (role := role_of(moment.act.args[0], roles)) < 0:
             return False
+        if moment.act.template in choosing:
+            return True
         return moment.act.args[0] in handled or any(role_of(entity, roles) == role for entity in moment.revealed)
 
     acts = [moment.act for moment in worked[:-1] if matters(moment)]
     return [*acts, *[_ending(moment, roles) for moment in worked[-1:]]][-_ROUTE_STEPS:]
+
+
+def _is_choice(last: Moment, trail: Trail) -> bool:
+    """Whether one verb, such as a click, both brought the last step's thing into view and acts on it.
+
+    Such a verb does more than search, so what it did to the goal's things counts.
+    """
+    finder = trail.found_by.get(last.act.args[0]) if len(last.act.args) == 1 else None
+    return bool(finder and finder.act.template == last.act.template)
 
 
 def _is_gate(step: Atom, then: Atom) -> bool:
