@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import pytest
 from bench.runs import LESSONS, OWN, outcomes, stored
+from hardships import room
 from msgspec import structs
 from recording import files
 
@@ -85,6 +86,22 @@ def test_a_resumed_run_gives_what_a_whole_one_does(reference, tmp_path, stage):
     before, jobs = files(tmp_path), []
     assert run(tmp_path, report=lambda *job: jobs.append(job)) == reference[1]
     assert (jobs, files(tmp_path)) == ([], before)
+
+
+def test_a_run_that_filled_the_disk_resumes(reference, tmp_path, monkeypatch):
+    with room(0), pytest.raises(memco.InputError, match=r"run\.json cannot be written"):
+        run(tmp_path)
+    with room(100_000), pytest.raises(memco.StoreError, match="disk"):
+        run(tmp_path)
+
+    def cramped(journal, trials, costs, add=Journal.add):
+        with room(1000):
+            add(journal, trials, costs)
+
+    with monkeypatch.context() as patch, pytest.raises(memco.InputError, match=r"episodes\.jsonl cannot be written"):
+        patch.setattr(Journal, "add", cramped)
+        run(tmp_path)
+    assert run(tmp_path) == reference[1]
 
 
 def test_a_folder_of_another_run_is_refused(reference):

@@ -220,3 +220,15 @@ def test_a_closed_pipe_is_met_in_silence(arguments):
     with os.fdopen(writing, "wb") as out:
         run = subprocess.run([*ENTRY, *arguments.split()], stdout=out, stderr=subprocess.PIPE, env=buffered)
     assert run.stderr == b""
+
+
+@pytest.mark.parametrize(
+    ("error", "status", "said"),
+    [(KeyboardInterrupt(), 130, "Stopped.\n"), (OSError(28, "No space left"), 1, "Error: No space left.")],
+)
+def test_ctrl_c_and_the_systems_errors_are_told_in_a_line(monkeypatch, error, status, said):
+    def fail(*_, **__):
+        raise error
+
+    monkeypatch.setattr(memco, "open", fail)
+    assert command("records") == (status, "", said)

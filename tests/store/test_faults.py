@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from hardships import commoner, room
 from recording import command, files, mixed, rebuilt, records, refund, replay, save, sql
+from sqlalchemy import event
 
 import memco
 from memco import StoreError
@@ -152,6 +153,17 @@ def test_a_signal_is_heard_while_a_writer_waits(store):
         other.rollback()
         assert team.add(refund(100)).stored
     signal.signal(signal.SIGUSR1, before)
+
+
+def test_a_ctrl_c_that_finds_the_pool_at_work_logs_no_traceback(store, caplog):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    with memco.open(store) as team:
+        event.listen(team._memory.ledger.database._engine, "reset", interrupt, once=True)
+        with pytest.raises(KeyboardInterrupt):
+            team.blocked()
+        assert (tuple(team.episodes()), caplog.text) == (EPISODES, "")
 
 
 def test_a_copy_without_a_log_gets_one(store, tmp_path):

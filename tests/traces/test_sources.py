@@ -14,7 +14,7 @@ from logs import EVENTS, anthropic, chat, model_spans, otlp, read, responses, wr
 from recording import refund
 
 from memco import InputError, checks
-from memco.traces import Logs, documents, sources
+from memco.traces import Logs, documents, sources, values
 
 RUNS = [{"messages": chat(f"Refund é {n}"), "cost": 0.1, "big": 10**30} for n in range(3)]
 LINES = [json.dumps(run, ensure_ascii=False) for run in RUNS]
@@ -57,6 +57,44 @@ def test_nan_is_told_from_text_wherever_a_chunk_ends(pieces, size):
     text = "".join(pieces)
     file = documents._Standard(StringIO(json.dumps([text, float("nan"), text, float("-inf")])))
     assert json.loads(b"".join(iter(lambda: file.read(size), b""))) == [text, None, text, None]
+
+
+@given(st.lists(st.sampled_from(["\ud83d", "\ude00", "\U0001f600", "\\", "ud83d", "é", " "])), st.integers(1, 20))
+def test_a_document_takes_half_an_emoji_as_a_line_does(pieces, size):
+    file = documents._Standard(StringIO(text := json.dumps(["".join(pieces)])))
+    assert json.loads(b"".join(iter(lambda: file.read(size), b""))) == values.parse(text)
+
+
+@pytest.mark.parametrize("name", ["log.json", "log.jsonl"])
+def test_a_number_too_large_for_a_float_is_null(tmp_path, name):
+    (tmp_path / name).write_text(LINES[0].replace("0.1", "1e999"))
+    assert len(read(tmp_path / name)[0]) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("[" * 10**6, "nested too deeply"), ("[1e99999999999999999999]", "out of range"), ("0.5", "must be an object")],
+    ids=range(3),
+)
+def test_a_document_that_holds_no_record(tmp_path, text, cause):
+    (tmp_path / "log.json").write_text(text)
+    assert cause in read(tmp_path / "log.json")[1][0]
+
+
+@pytest.mark.parametrize("stray", ['{"loss": 1}', "Started logging"])
+def test_a_file_of_other_data_is_given_up_on_but_a_log_never(tmp_path, monkeypatch, stray):
+    monkeypatch.setattr(sources, "MAX_STRAYS", 5)
+    (path := tmp_path / "log.jsonl").write_text("\n".join([stray] * 20))
+    *faults, last = read(path)[1]
+    assert len(faults) == 5 and "read no further" in last
+    path.write_text("\n".join([*[stray] * 5, LINES[0], *[stray] * 20, LINES[1]]))
+    assert list(map(len, read(path))) == [2, 25]
+
+
+def test_names_as_tables_and_people_write_them(tmp_path):
+    runs = [RUNS[0] | {"agent": "desk", "task_id": 7}, RUNS[1] | {"agent": " desk ", "task_id": 7.0}]
+    found = Logs([write(tmp_path / "log.jsonl", runs)]).runs(pytest.fail)
+    assert [(run.episode.agent, run.task) for run in found] == [("desk", "7")] * 2
 
 
 @pytest.mark.parametrize("place", [0, 1])

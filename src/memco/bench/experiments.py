@@ -3,6 +3,7 @@
 import tomllib
 from collections.abc import Sequence
 from itertools import product
+from math import prod
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,6 +17,9 @@ from memco.files import read_text
 Table = dict[str, Any]
 
 SHIPPED = Path(__file__).parent / "shipped"
+MAX_CASES = 1000  # with each point of a curve as one: they would run for days
+MAX_LINE = 10_000  # characters: the parser's time grows with the square of a dotted key's length
+_PASTED = set("\xa0\u2018\u2019\u201c\u201d")  # what web pages and word processors put for spaces and quotes
 _SWEPT = ("steps", "demonstrations", "unreliable", "after_change")  # a list of these makes a curve
 _BY_BENCHMARK = ("splits", "steps", "train_steps")  # a table of these has a value for each benchmark
 _OTHER = "other"  # the key for those that it does not name
@@ -43,10 +47,10 @@ def load(name: str, benchmark: str, given: Table, only: Sequence[str]) -> Experi
     """`given` replaces the file's defaults, but not what a case says for itself. `only` names cases or groups."""
     known = {path.stem: path for path in sorted(SHIPPED.glob("*.toml"))}
     path = known.get(name, Path(name))
+    tables = _parsed(read_text(path, f"Name a file, or one of {list(known)}."), path)
     try:
-        tables = tomllib.loads(read_text(path, f"Name a file, or one of {list(known)}."))
         outline = msgspec.convert(tables, _Outline)
-    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
+    except msgspec.ValidationError as error:
         raise InputError(f"{path}: {error}.") from error
     tables = _usual(benchmark) | _for(benchmark, tables, path)
     defaults = _merged({key: value for key, value in tables.items() if key not in _Outline.__struct_fields__}, given)
@@ -65,6 +69,18 @@ def load(name: str, benchmark: str, given: Table, only: Sequence[str]) -> Experi
         raise InputError(f"{path} has no case to run{' without --policy MODEL' if chosen else ''}.")
     left_out = dict.fromkeys(case.name for case in chosen if case not in runnable)
     return Experiment(outline.title, runnable, list(left_out))
+
+
+def _parsed(text: str, path: Path) -> Table:
+    if max(map(len, text.split("\n"))) > MAX_LINE:
+        raise InputError(f"{path} has a line of more than {MAX_LINE:,} characters.")
+    try:
+        return tomllib.loads(text)
+    except ValueError as error:
+        hint = " TOML takes no curly quotes or no-break spaces outside strings." * bool(_PASTED & set(text))
+        raise InputError(f"{path}: {error}.{hint}") from error
+    except RecursionError:
+        raise InputError(f"{path} is nested too deeply.") from None
 
 
 def _usual(benchmark: str) -> Table:
@@ -86,6 +102,8 @@ def _merged(defaults: Table, own: Table) -> Table:
 
 def _sweep(table: Table, earlier: Sequence[Case]) -> list[Case]:
     swept = [key for key in _SWEPT if isinstance(table.get(key), list) and table[key]]
+    if len(earlier) + prod(len(table[key]) for key in swept) > MAX_CASES:
+        raise InputError(f"An experiment has at most {MAX_CASES:,} cases, and each point of a curve is one.")
     cases = [_case(table | dict(zip(swept, values, strict=True))) for values in product(*map(table.__getitem__, swept))]
     for case in cases:
         if not case.name or any((case.group, case.name) == (other.group, other.name) for other in earlier):

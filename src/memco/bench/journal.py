@@ -11,6 +11,7 @@ from memco.bench.findings import Cell, Findings, Outcome
 from memco.bench.model.cache import ReplyCache
 from memco.bench.trials import Cost, Trial, Usage, Work
 from memco.errors import InputError
+from memco.files import write_whole, writing
 
 Line = TypeVar("Line")
 
@@ -28,16 +29,17 @@ class Journal:
     def __init__(self, folder: Path, options: dict[str, Any], cache: Path | None = None) -> None:
         self.folder, self.cache, self.benchmark = folder, cache or folder / _REPLIES, options.get("benchmark", "")
         described, wanted = folder / _OPTIONS, msgspec.json.format(msgspec.json.encode(options))
-        folder.mkdir(parents=True, exist_ok=True)
+        with writing(folder):
+            folder.mkdir(parents=True, exist_ok=True)
         if not described.exists():
             ours = [folder / name for name in (_TRIALS, _COSTS, _CELLS)]
             if any(path.exists() and path.name != _REPLIES for path in [*ours, *folder.glob("*.db")]):
                 raise InputError(f"{folder} holds files that are not from a run. Name an empty folder.")
-            described.write_bytes(wanted)
+            write_whole(described, [wanted])
         elif wanted != described.read_bytes():
             raise InputError(f"{folder} holds a run with other options (see {described.name}). Name another folder.")
         for log in (folder / _TRIALS, folder / _COSTS):
-            with log.open("a+b") as file:
+            with writing(log), log.open("a+b") as file:
                 file.seek(0)
                 file.truncate(file.read().rfind(b"\n") + 1)  # a last line that was cut off is played again
         self._trials = _trials(folder)
@@ -47,7 +49,7 @@ class Journal:
 
     def add(self, trials: Sequence[Trial], costs: Sequence[Cost]) -> None:
         for name, lines in ((_TRIALS, trials), (_COSTS, costs)):
-            with (self.folder / name).open("ab") as log:
+            with writing(self.folder / name), (self.folder / name).open("ab") as log:
                 log.write(msgspec.json.Encoder().encode_lines(lines))
         self._trials.update({_key(trial): trial for trial in trials})
 
@@ -55,9 +57,7 @@ class Journal:
         """Adds the cells to those of earlier runs, in place of any that answered the same question."""
         before = _finished(self.folder)
         kept = {(c.group, c.case, c.split, c.policy, c.arm, c.steps, c.experience): c for c in [*before.cells, *cells]}
-        draft = self.folder / f"{_CELLS}.new"
-        draft.write_bytes(msgspec.json.encode(_Finished(title or before.title, list(kept.values()))))
-        draft.replace(self.folder / _CELLS)
+        write_whole(self.folder / _CELLS, [msgspec.json.encode(_Finished(title or before.title, list(kept.values())))])
         return _outcomes(self.folder, cells, self._trials)
 
 

@@ -2,15 +2,27 @@
 
 import io
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from memco.cli import bench, check, demo, importing, mcp, report, serving, stores, ui
 from memco.errors import MemcoError
 from memco.escapes import printable
 
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            typer.echo("Stopped.", err=True)
+            raise
+
+
 app = typer.Typer(
+    cls=_Commands,
     help="Shared experience memory for LLM agents.",
     no_args_is_help=True,
     add_completion=False,
@@ -51,4 +63,10 @@ def main() -> None:
     try:
         app()
     except (MemcoError, OSError) as error:
-        sys.exit(f"Error: {printable(str(error))}")
+        sys.exit(f"Error: {printable(_cause(error))}")
+
+
+def _cause(error: Exception) -> str:
+    if not isinstance(error, OSError) or not error.strerror:
+        return str(error)
+    return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."

@@ -1,6 +1,5 @@
 """Commands that inspect and change a store."""
 
-import os
 from collections.abc import Iterable
 from enum import StrEnum
 from itertools import chain
@@ -15,6 +14,7 @@ from memco.cli.options import DEFAULT_STORE, AsJson, Store, counted, existing
 from memco.episodes import Block
 from memco.errors import InputError
 from memco.escapes import shown
+from memco.files import write_whole
 
 _EPISODES_SHOWN = 10
 
@@ -140,7 +140,7 @@ def export(
             for line in lines:
                 typer.echo(line, nl=False)
         else:
-            _write_whole(output, lines)
+            _write_new(output, lines)
 
 
 def _text(record: "memco.Record") -> str:
@@ -152,19 +152,10 @@ def _require_agent(team: "memco.Team", store: str, agent: str | None) -> None:
         raise InputError(f"{shown(store)} holds no episode of an agent named {agent!r}.")
 
 
-def _write_whole(output: Path, lines: Iterable[bytes]) -> None:
-    """A file that was cut short would pass for a whole export."""
+def _write_new(output: Path, lines: Iterable[bytes]) -> None:
     if output.exists():
         raise InputError(f"{output} already exists. Name a new file, or delete that one first.")
-    unfinished = output.with_name(f"{output.name}.{os.getpid()}.part")
-    try:
-        with unfinished.open("wb") as file:
-            file.writelines(lines)
-        unfinished.replace(output)
-    except OSError as error:
-        raise InputError(f"{output} cannot be written ({error.strerror}).") from error
-    finally:
-        unfinished.unlink(missing_ok=True)
+    write_whole(output, lines)
 
 
 def _some(ids: tuple[str, ...]) -> str:

@@ -1,5 +1,6 @@
 """What the rest of the store asks of a database: snapshots, and one write transaction at a time."""
 
+import logging
 import os
 import threading
 import time
@@ -24,6 +25,12 @@ _PAUSE = 0.01  # seconds between tries
 _AGAIN = "Mend that, and forget them again."
 _migrating = threading.Lock()  # Alembic keeps its context in globals
 _EPOCH = select(schema.state.c.epoch)
+
+# The pool logs a traceback for a Ctrl-C that finds it at work, and then raises it all the same.
+POOL = "memco"
+logging.getLogger(f"sqlalchemy.pool.impl.QueuePool.{POOL}").addFilter(
+    lambda record: not (record.exc_info and isinstance(record.exc_info[1], KeyboardInterrupt))
+)
 
 
 def tries() -> Iterator[None]:

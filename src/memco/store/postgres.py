@@ -24,7 +24,7 @@ from sqlalchemy.exc import DBAPIError
 from memco.errors import InputError, StoreError
 from memco.escapes import shown
 from memco.store import schema
-from memco.store.database import PATIENCE, PING, Database, tries
+from memco.store.database import PATIENCE, PING, POOL, Database, tries
 from memco.store.sqlite import SQLite
 
 _SCHEMA = "memco"  # our own, since the database may be an application's, with tables of the same names
@@ -93,6 +93,7 @@ class Postgres(Database):
             pool_size=_CONNECTIONS,
             max_overflow=0,
             pool_timeout=PATIENCE,
+            pool_logging_name=POOL,
             use_native_hstore=False,
         )
         event.listen(engine, "connect", _configure, insert=True)

@@ -11,7 +11,7 @@ from sqlalchemy.exc import DBAPIError
 
 from memco.errors import StoreError
 from memco.store import forks
-from memco.store.database import PING, Database, tries
+from memco.store.database import PING, POOL, Database, tries
 
 READ_ONLY = "or its folder is read-only"
 CANNOT_OPEN = "cannot be opened: check that its folder exists and is writable"
@@ -125,7 +125,9 @@ class SQLite(Database):
             pass
 
     def _new_engine(self) -> Engine:
-        return create_engine("sqlite://", creator=self._new_connection, poolclass=QueuePool, max_overflow=-1)
+        return create_engine(
+            "sqlite://", creator=self._new_connection, poolclass=QueuePool, max_overflow=-1, pool_logging_name=POOL
+        )
 
     def _new_connection(self) -> sqlite3.Connection:
         return connect(self._path, self._mode, _DEAF)

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Callable, Iterator
 from decimal import Decimal
-from math import isfinite
 from typing import Any, TextIO
 
 import ijson
 
 from memco.traces.spans import ENVELOPES, RESOURCES, SCOPES
-from memco.traces.values import Object
+from memco.traces.values import Object, finite
 
 LISTS = ("data", "runs", "results", "traces", "conversations", "records")
 """The fields in which a document may list its records."""
@@ -17,7 +16,11 @@ _ENDLESS = re.compile(r"[0-9]{640}")  # Python may refuse to read a whole number
 _STRING_OR_NOT_FINITE = re.compile(
     r'("(?:[^"\\]++|\\.)*+"?)|NaN|-?Infinity|(?<![0-9.])-?[0-9]{640}[0-9.eE+-]*', re.DOTALL
 )
-_UNFINISHED = frozenset("\\-NaInfity.0123456789")  # a chunk must not end inside an escape, a number or those words
+_HIGH, _LOW = r"\\u[dD][89abAB][0-9a-fA-F]{2}", r"\\u[dD][c-fC-F][0-9a-fA-F]{2}"
+_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+_ESCAPE_OR_HALF = re.compile(rf"(\\\\|{_HIGH}{_LOW})|{_HIGH}|{_LOW}")
+_UNFINISHED = "\\uabcdefABCDEF+-NInity.0123456789"  # a chunk must not end inside an escape, a number or those words
+_MAX_DEPTH = 10_000  # a record is refused well before this, which only ends the reading of an endless one
 
 Events = Iterator[tuple[str, Any]]
 IsRecord = Callable[[Any], bool]
@@ -32,7 +35,7 @@ def records(file: TextIO, is_record: IsRecord) -> Iterator[Any]:
         elif event == "start_map":
             yield from _document(events, is_record)
         else:
-            yield value
+            yield _value(event, value, events)
 
 
 def _document(events: Events, is_record: IsRecord) -> Iterator[Any]:
@@ -98,30 +101,42 @@ def _value(event: str, value: Any, events: Events) -> Any:
     builder, depth = ijson.ObjectBuilder(), 0
     while True:
         if type(value) is Decimal:
-            value = number if isfinite(number := float(value)) else None
+            value = finite(value)
         builder.event(event, value)
         depth += (event in ("start_map", "start_array")) - (event in ("end_map", "end_array"))
         if not depth:
             return builder.value
+        if depth > _MAX_DEPTH:
+            raise RecursionError
         event, value = next(events)
 
 
 class _Standard:
-    """A file with null for the NaN and Infinity that Python writes, at which the parser would stop for good."""
+    """A file as `values.parse` takes it. The parser would stop for good at NaN, Infinity or half an emoji."""
 
     def __init__(self, file: TextIO) -> None:
-        self._file, self._in_string, self._stretch = file, False, 0
+        self._file, self._in_string, self._stretch, self._rest = file, False, 0, ""
 
     def read(self, size: int) -> bytes:
-        pieces = [self._file.read(size + self._stretch)]
-        while pieces[-1][-1:] in _UNFINISHED:
-            pieces.append(self._file.read(1))
+        if not size:
+            return b""
         opening = '"' * self._in_string
-        text = opening + "".join(pieces)
+        text = opening + self._chunk(size + self._stretch)
         quotes = text.replace("\\\\", "").replace('\\"', "").count('"')
         self._in_string = quotes % 2 == 1
         # The parser goes over an unfinished string again with each chunk, so chunks double until it ends.
         self._stretch = len(text) * 2 if opening and quotes == 1 else 0
         if "NaN" in text or "Infinity" in text or _ENDLESS.search(text):
             text = _STRING_OR_NOT_FINITE.sub(lambda match: match[1] or "null", text)
+        if _SURROGATE.search(text):
+            text = _ESCAPE_OR_HALF.sub(lambda match: match[1] or "?", text)
         return text.removeprefix(opening).encode(errors="surrogateescape")
+
+    def _chunk(self, size: int) -> str:
+        text, self._rest = self._rest, ""
+        while more := self._file.read(max(size, len(text))):
+            if finished := more.rstrip(_UNFINISHED):
+                self._rest = more[len(finished) :]
+                return text + finished
+            text += more
+        return text

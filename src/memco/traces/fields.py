@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from memco import checks
 from memco.errors import InputError
-from memco.traces.values import Object, as_text, at_path, embedded
+from memco.traces.values import Object, as_name, as_text, at_path, embedded
 
 _YES = ("true", "yes", "success", "succeeded", "successful", "pass", "passed")
 _NO = ("false", "no", "failure", "failed", "unsuccessful", "fail")
@@ -63,7 +63,7 @@ class Fields:
     def labels(self, record: Object, usual: Usual) -> Labels:
         path = self.success_field or usual.success
         outcome = embedded(at_path(record, path)) if path else None
-        task = [as_text(at_path(record, each)) for each in self._task_paths or usual.task]
+        task = [as_name(at_path(record, each)) for each in self._task_paths or usual.task]
         return Labels(
             self._success(outcome, path),
             checks.number(outcome, "The score") if type(outcome) in (int, float) else None,
@@ -78,7 +78,7 @@ class Fields:
             if self.agent_field:
                 raise InputError(f"{path} holds several values, not an agent's name. Name a field inside it.")
             return None
-        return as_text(value) or None
+        return as_name(value) or None
 
     def _success(self, value: Any, path: str | None) -> bool | None:
         word = as_text(value).strip().casefold()

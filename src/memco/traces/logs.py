@@ -81,10 +81,10 @@ class _Reading:
         faults: list[Problem] = []
         is_export = False
         for where, record in sources.records(file, _is_record, faults.append, lambda read: None):
-            is_export |= (is_episode := isinstance(record, dict) and _is_export(record))
-            if not is_episode and _is_record(record):
-                return False
             with reporting(where, faults.append):
+                is_export |= (is_episode := isinstance(record, dict) and _is_export(record))
+                if not is_episode and _is_record(record):
+                    return False
                 _blocked_key(record) or self._exported(where, record)
             if len(faults) >= _FAULTS_SHOWN:
                 break

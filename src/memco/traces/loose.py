@@ -9,7 +9,7 @@ from msgspec import json
 from memco import checks
 from memco.traces import messages
 from memco.traces.runs import Report, reporting
-from memco.traces.values import Object, as_text, first, inner
+from memco.traces.values import Object, as_name, first, inner
 
 _IDS = ("conversation_id", "session_id", "thread_id", "run_id", "conversationId", "sessionId")
 
@@ -27,7 +27,7 @@ class Loose:
         database.execute("CREATE INDEX loose_by_conversation ON loose (conversation)")
 
     def add(self, where: str, record: Object) -> None:
-        row = (as_text(first(record, *_IDS)), json.encode(where), json.encode(record))
+        row = (as_name(first(record, *_IDS)), json.encode(where), json.encode(record))
         self._database.execute("INSERT INTO loose VALUES (?, ?, ?)", row)
 
     def take(self, report: Report) -> Iterator[tuple[str, Object]]:

@@ -73,7 +73,7 @@ def result(reply: Object) -> Result:
 
 def _message(message: Object) -> Iterator[Turn]:
     role, content = message.get("role"), first(message, "content", "parts", "refusal")
-    role = role.lower() if isinstance(role, str) else role
+    role = role.strip().lower() if isinstance(role, str) else role
     if role is None and _type(message) in (*_USERS, *_MODELS, *_TOOLS, *_PROMPTS):
         role = _type(message)
     if role is None and _type(message) not in ("", "message"):

@@ -1,6 +1,7 @@
 """Finds the files of a log and reads their records, as JSON Lines or as one JSON document."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from io import TextIOWrapper
 from itertools import count
 from json import JSONDecodeError
@@ -18,6 +19,8 @@ from memco.traces.values import parse
 
 MAX_LINE = 100_000_000
 """Characters in a line of JSON Lines."""
+MAX_STRAYS = 1000
+"""Records that a file may begin with before one that is part of a run."""
 _LINES = (".jsonl", ".ndjson")
 _SUFFIXES = (".json", *_LINES)
 _CHUNK = 1 << 16
@@ -55,11 +58,42 @@ def records(
                 return report(Problem(str(path), "It is not UTF-8 text. Unpack it, or save it as UTF-8."))
             read = _lines if _has_lines(file, path) else _document
             file.seek(0)
-            for found in read(file, path, is_record, report):
-                yield found
+            trial = _Trial(is_record, report)
+            for where, record in read(file, path, is_record, trial.report):
+                yield where, trial.passed(record)
                 advance(raw.tell())
+    except _NoLog:
+        report(
+            Problem(str(path), f"None of its first {MAX_STRAYS:,} records is part of a run, so it is read no further.")
+        )
     except OSError as error:
         report(Problem(str(path), f"It cannot be read ({error.strerror})."))
+
+
+class _NoLog(Exception):
+    pass
+
+
+class _Trial:
+    """Gives up on a file of other data, which would be reported line by line to its end."""
+
+    def __init__(self, is_record: IsRecord, report: Report) -> None:
+        self._is_record, self._report, self._strays, self._is_log = is_record, report, 0, False
+
+    def passed(self, record: Any) -> Any:
+        with suppress(RecursionError):
+            self._is_log = self._is_log or self._is_record(record)
+        self._count()
+        return record
+
+    def report(self, problem: Problem) -> None:
+        self._count()
+        self._report(problem)
+
+    def _count(self) -> None:
+        self._strays += not self._is_log
+        if self._strays > MAX_STRAYS:
+            raise _NoLog
 
 
 def _has_lines(file: TextIO, path: Path) -> bool:
@@ -116,7 +150,14 @@ def _document(file: TextIO, path: Path, is_record: IsRecord, report: Report) -> 
         for number, record in enumerate(documents.records(file, is_record), 1):
             yield f"{path}, record {number}", record
     except (ijson.JSONError, ValueError, ArithmeticError, RecursionError) as error:
-        said = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else str(error)
-        cause = "not UTF-8 text" if "utf8" in said.lower().replace("-", "") else "not JSON"
-        detail = said.partition("\n")[0].rstrip(".")
-        report(Problem(f"{path}, record {number + 1}", f"It is {cause} ({detail}), so the file is read no further."))
+        report(Problem(f"{path}, record {number + 1}", f"It {_fault(error)}, so the file is read no further."))
+
+
+def _fault(error: Exception) -> str:
+    if isinstance(error, RecursionError):
+        return "is nested too deeply"
+    if isinstance(error, ArithmeticError):
+        return "holds a number that is out of range"
+    said = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else str(error)
+    cause = "not UTF-8 text" if "utf8" in said.lower().replace("-", "") else "not JSON"
+    return f"is {cause} ({said.splitlines()[0].rstrip('.')})"

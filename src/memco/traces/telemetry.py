@@ -1,8 +1,9 @@
 """Gathers spans by trace, in whatever order and files they come, and gives their conversations."""
 
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
+from functools import cache, partial
 from itertools import groupby
 from operator import itemgetter
 
@@ -46,33 +47,43 @@ class Telemetry:
                 found = threads(tree)
                 if not found and any(map(genai.is_genai, tree.spans)):
                     raise InputError("The trace holds no message or tool call. Have its exporter capture content.")
-                yield from [_conversation(tree, thread, label) for thread in found]
+                shared = cache(partial(_of_traces, tree))  # a batch job leaves thousands of runs in one trace
+                yield from [_conversation(tree, thread, shared(frozenset(thread.traces)), label) for thread in found]
 
     def _spans(self, trace: str) -> list[Span]:
         rows = self._database.execute("SELECT body FROM spans WHERE trace = ?", [trace])
         return [_decoder.decode(body) for (body,) in rows]
 
 
-def _conversation(tree: Tree, thread: Thread, label: Label) -> Conversation:
+def _conversation(tree: Tree, thread: Thread, shared: Object, label: Label) -> Conversation:
     start = thread.spans[0]
     return Conversation(
         id=digest([start.trace, start.id], ID_BYTES),
         where=_where(start),
         turns=thread.turns,
-        labels=label(_attributes(tree, thread), _USUAL),
+        labels=label(shared | _own(tree, thread), _USUAL),
         tools=thread.tools,
         at=datetime.fromtimestamp(start.start / 1e9, UTC),
     )
 
 
-def _attributes(tree: Tree, thread: Thread) -> Object:
-    """Those of the thread's traces, as one record. The thread's own spans, and the spans around them, count most."""
-    traces, last = thread.traces, thread.spans[-1]
+def _of_traces(tree: Tree, traces: frozenset[str]) -> Object:
+    return _attributes(span for span in tree.spans if span.trace in traces)
+
+
+def _own(tree: Tree, thread: Thread) -> Object:
+    """The thread's last span, and the spans around it, count for more than the rest of its traces."""
+    last = thread.spans[-1]
+    agent = thread.agent or last.resource.get("service.name")
+    return _attributes(reversed(list(tree.lineage(last)))) | {"gen_ai.agent.name": agent}
+
+
+def _attributes(spans: Iterable[Span]) -> Object:
     record: Object = {}
-    for span in [*(each for each in tree.spans if each.trace in traces), *reversed([last, *tree.ancestors(last)])]:
+    for span in spans:
         record |= span.resource | {key: value for _, event in span.events for key, value in event.items()}
         record |= span.attributes
-    return record | {"gen_ai.agent.name": thread.agent or last.resource.get("service.name")}
+    return record
 
 
 def _where(span: Span) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 
 from memco.traces import genai
 from memco.traces.genai import Exchange
@@ -17,6 +18,8 @@ class Thread:
     spans: list[Span] = field(default_factory=list)
     turns: list[Turn] = field(default_factory=list)
     tools: tuple[str, ...] | None = None
+    outline: list[tuple[str, str]] = field(default_factory=list)
+    """Of the turns as the latest request and its reply left them."""
 
     @property
     def traces(self) -> set[str]:
@@ -31,6 +34,7 @@ class Tree:
     def __init__(self, spans: list[Span]) -> None:
         self.spans = sorted(spans, key=lambda span: (span.start, span.id))
         self._by_id = {(span.trace, span.id): span for span in spans}
+        self._agents: dict[tuple[str, str], str] = {}
 
     def ancestors(self, span: Span) -> Iterator[Span]:
         seen = {span.id}
@@ -39,7 +43,13 @@ class Tree:
             yield (span := parent)
 
     def agent(self, span: Span) -> str:
-        return next(filter(None, map(genai.agent, [span, *self.ancestors(span)])), "")
+        """The nearest that is named. Parents begin first, so theirs is mostly known."""
+        known = (self._agents.get((each.trace, each.id), genai.agent(each) or None) for each in self.lineage(span))
+        self._agents[span.trace, span.id] = name = next((each for each in known if each is not None), "")
+        return name
+
+    def lineage(self, span: Span) -> Iterator[Span]:
+        return chain([span], self.ancestors(span))
 
 
 def threads(tree: Tree) -> list[Thread]:
@@ -58,7 +68,7 @@ def _innermost(tree: Tree) -> list[tuple[Span, Exchange]]:
     outer = set()
     for span, _ in held:
         for ancestor in tree.ancestors(span):
-            if genai.is_tool(ancestor):
+            if genai.is_tool(ancestor) or (ancestor.trace, ancestor.id) in outer:
                 break
             outer.add((ancestor.trace, ancestor.id))
     return [(span, exchange) for span, exchange in held if (span.trace, span.id) not in outer]
@@ -66,7 +76,7 @@ def _innermost(tree: Tree) -> list[tuple[Span, Exchange]]:
 
 def _follow(found: list[Thread], span: Span, agent: str, exchange: Exchange) -> None:
     asked, outline = exchange.asked, _outline(exchange.asked)
-    repeated = (each for each in reversed(found) if (known := _outline(each.turns)) and outline[: len(known)] == known)
+    repeated = (each for each in reversed(found) if each.outline and outline[: len(each.outline)] == each.outline)
     latest = next((each for each in reversed(found) if each.agent == agent), None)
     if thread := next(repeated, None):
         # A guardrail may have been shown the user's words first. Whoever makes the first call owns the thread.
@@ -78,6 +88,7 @@ def _follow(found: list[Thread], span: Span, agent: str, exchange: Exchange) -> 
     else:
         found.append(thread := Thread(agent, turns=list(asked)))
     thread.turns += exchange.replied
+    thread.outline = _outline(thread.turns)
     thread.spans.append(span)
     thread.tools = tuple(dict.fromkeys((thread.tools or ()) + (exchange.tools or ()))) or None
 
@@ -85,7 +96,7 @@ def _follow(found: list[Thread], span: Span, agent: str, exchange: Exchange) -> 
 def _goes_on(thread: Thread, asked: list[Turn]) -> bool:
     """Whether a request that does not repeat the whole thread has its end, or only what is new."""
     if old := history(asked):
-        return _outline(asked[:old])[-1:] == _outline(thread.turns)[-1:] or asked[old - 1] in thread.turns
+        return _outline(asked[:old])[-1:] == thread.outline[-1:] or asked[old - 1] in thread.turns
     return not asked or isinstance(asked[0], Result)
 
 

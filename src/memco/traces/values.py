@@ -2,6 +2,8 @@
 
 import json
 from contextlib import suppress
+from decimal import Decimal
+from math import isfinite
 from typing import Any
 
 import msgspec
@@ -16,8 +18,12 @@ def parse(text: str) -> Any:
     try:
         return msgspec.json.decode(text)
     except msgspec.DecodeError:
-        value = json.loads(text, parse_constant=lambda _: None)
+        value = json.loads(text, parse_constant=lambda _: None, parse_float=finite)
         return msgspec.json.decode(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
+
+
+def finite(number: str | Decimal) -> float | None:
+    return value if isfinite(value := float(number)) else None
 
 
 def embedded(value: Any) -> Any:
@@ -30,6 +36,11 @@ def embedded(value: Any) -> Any:
 
 def as_text(value: Any) -> str:
     return value if isinstance(value, str) else "" if value is None else json.dumps(value, ensure_ascii=False)
+
+
+def as_name(value: Any) -> str:
+    """A table's column of whole numbers is written as 7.0 once it has a gap, and people leave spaces round a name."""
+    return as_text(int(value) if type(value) is float and value.is_integer() else value).strip()
 
 
 def first(holder: Object, *keys: str) -> Any:

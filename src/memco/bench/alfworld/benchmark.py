@@ -114,9 +114,9 @@ class Alfworld:
             raise InputError("The split 'trace' needs a file of recorded episodes: give --trace FILE.")
         games = {task.id: task for split in ("train", "valid_unseen") for task in self._games(split)}
         scripts = []
-        for line, traced in read_lines(self.trace, _TracedGame):
+        for place, traced in read_lines(self.trace, _TracedGame):
             if traced.game not in games:
-                raise InputError(f"{self.trace}, line {line}: {traced.game!r} is no train or valid_unseen game.")
+                raise InputError(f"{place}: {traced.game!r:.200} is no train or valid_unseen game.")
             scripts.append((games[traced.game], tuple(step.action for step in traced.steps)))
         if not scripts:
             raise InputError(f"{self.trace} holds no episodes.")

@@ -54,7 +54,7 @@ def _facts(init: str) -> _Facts:
     for words in filter(None, map(str.split, init.replace("(", " ").split(")"))):
         predicate = words.pop(0)
         if _ARITY.get(predicate) != len(words):
-            raise InputError(f"the initial fact ({' '.join([predicate, *words])}) is not supported")
+            raise InputError(f"the initial fact ({' '.join([predicate, *words]):.200}) is not supported")
         facts[predicate].append(words)
     return facts
 

@@ -11,6 +11,7 @@ import msgspec
 from memco.bench.alfworld.examples import task_type
 from memco.bench.alfworld.lessons import Interpreter, OfficialGame
 from memco.bench.game import Demonstrator, Game, Turn
+from memco.errors import InputError
 from memco.files import read_lines
 
 Change = Literal["swapped", "reworded"]
@@ -27,7 +28,13 @@ class _Goals(msgspec.Struct):
 
 def read_goals(path: Path) -> dict[str, list[str]]:
     """What people wrote for each game, by its id."""
-    return {each.game: each.goals for _, each in read_lines(path, _Goals) if each.goals}
+    goals: dict[str, list[str]] = {}
+    for _, line in read_lines(path, _Goals):
+        if written := [goal for goal in line.goals if goal.strip()]:
+            goals.setdefault(line.game, []).extend(written)
+    if not goals:
+        raise InputError(f"{path} holds no goals.")
+    return goals
 
 
 def is_affected(game: OfficialGame, change: Change) -> bool:

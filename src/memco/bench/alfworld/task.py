@@ -62,6 +62,8 @@ def blaming(path: Path) -> Iterator[None]:
         raise InputError(f"cannot read the game {path}: {error.strerror}") from error
     except (InputError, UnicodeDecodeError, msgspec.DecodeError) as error:
         raise InputError(f"cannot load the game {path}: {error}") from error
+    except RecursionError:
+        raise InputError(f"cannot load the game {path}: it is nested too deeply") from None
 
 
 def read_json(path: Path, record: type[_Record]) -> _Record:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from memco import checks
 from memco.bench.fever.demonstrator import Checker
 from memco.bench.fever.engine import LABELS, Engine, as_label
 from memco.bench.fever.pages import Encyclopedia
@@ -52,13 +53,14 @@ def check_folder(root: Path) -> None:
 def _read(path: Path, encyclopedia: Encyclopedia, places: dict[str, str]) -> list[Claim]:
     """`places` says where each id was met."""
     claims = []
-    for number, line in read_lines(path, _Line):
-        place = f"{path}, line {number}"
+    for place, line in read_lines(path, _Line):
         claim = Claim(str(line.id), line.ab_domain.strip(), line.claim.strip(), as_label(line.label), encyclopedia)
         if claim.label not in LABELS:
-            raise InputError(f"{place}: the label {line.label!r} is not one of {', '.join(LABELS)}.")
+            raise InputError(f"{place}: the label {line.label!r:.80} is not one of {', '.join(LABELS)}.")
         if not (claim.text and claim.domain):
             raise InputError(f"{place}: `claim` and `ab_domain` must not be blank.")
+        checks.text(claim.text, f"{place}: the claim")
+        checks.name(claim.domain, f"{place}: `ab_domain`")
         if places.setdefault(claim.id, place) != place:
             raise InputError(f"{place}: the id {claim.id} is also in {places[claim.id]}.")
         claims.append(claim)

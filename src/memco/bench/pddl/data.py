@@ -125,9 +125,9 @@ def _plans_for(folder: Path) -> Iterator[tuple[str, _Plan]]:
     """From the domain's own plans file, else from the one beside its folder, which other domains share."""
     for path in (folder / PLANS_FILE, folder.parent / PLANS_FILE):
         if path.is_file():
-            for number, record in read_lines(path, _Plan):
+            for place, record in read_lines(path, _Plan):
                 if record.domain == folder.name or path.parent == folder:
-                    yield f"{path}, line {number}", record
+                    yield place, record
             return
 
 
@@ -146,7 +146,7 @@ def _check_plan(problem: Problem, plan: tuple[str, ...], place: str) -> None:
     turn = game.reset()
     for number, action in enumerate(plan, 1):
         if action not in (turn.actions or ()):
-            raise InputError(f"{place}: step {number} of the plan for {problem.id}, {action}, is not applicable.")
+            raise InputError(f"{place}: step {number} of the plan for {problem.id}, {action:.200}, is not applicable.")
         turn = game.step(action)
     if not turn.won:
         raise InputError(f"{place}: the plan for {problem.id} ends before its goal holds.")

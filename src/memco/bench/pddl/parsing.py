@@ -25,7 +25,14 @@ class _Literal(NamedTuple):
 
 
 def load(domain: Path, problem: Path) -> Instance:
-    return _instance(_domain(domain, read_text(domain)), problem, read_text(problem))
+    return _instance(_domain(domain, _text(domain)), problem, _text(problem))
+
+
+def _text(path: Path) -> str:
+    """Published files name their authors in comments, in any encoding. Elsewhere such a byte is a syntax error."""
+    if "\0" in (text := read_text(path, errors="replace")):
+        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.")
+    return text
 
 
 @contextmanager

@@ -6,6 +6,7 @@ The library's own records are not used: they keep no lines or order, and refuse 
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import accumulate
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from memco.extras import require
@@ -59,6 +60,7 @@ _FEATURES = {
 
 _WORD = re.compile(r"[^\s()]+|\S")
 _BRACKETS = ("(", ")")
+_MAX_DEPTH = 1000  # past what can be read, so that the parser is spared only what would be refused anyway
 
 
 class Fault(Exception):
@@ -92,7 +94,7 @@ def parse(text: str, start: Literal["domain", "problem"]) -> Node:
     parser = _parser()
     from lark import UnexpectedInput
 
-    text = text.lower()
+    _check_depth(text := text.lower())
     try:
         return _node(parser.parse(text, start))
     except UnexpectedInput as error:
@@ -102,7 +104,13 @@ def parse(text: str, start: Literal["domain", "problem"]) -> Node:
         word = found[0] if (found := _WORD.search(text, error.pos_in_stream or 0)) else ""
         if word.startswith(":") and word in _FEATURES:
             raise unsupported(error.line, word) from error
-        raise Fault(error.line, f"syntax error in a PDDL {start}: {word!r} is not expected here.") from error
+        raise Fault(error.line, f"syntax error in a PDDL {start}: {word!r:.80} is not expected here.") from error
+
+
+def _check_depth(text: str) -> None:
+    steps = ((mark[0] == "(") - (mark[0] == ")") for mark in re.finditer(r";.*|[()]", text))
+    if any(depth > _MAX_DEPTH for depth in accumulate(steps)):
+        raise RecursionError
 
 
 def unsupported(line: int, keyword: str) -> Fault:
