@@ -1,8 +1,8 @@
 """What an episode shows about what actions need and what they change, when its states are shown whole."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
-from itertools import islice, product
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain, islice, product
 from typing import NamedTuple
 
 from memco.local.claims import Available, Balk, Claim, Condition, Effect, Taken
@@ -13,8 +13,10 @@ from memco.reading.forms import Atom
 Fact = tuple[str, ...]
 """A template and then its names. Matching these is several times as fast as matching atoms."""
 Facts = frozenset[Fact]
+Roles = tuple[int, ...]
 
 _LIFTINGS = 64  # of one fact, whose every name may be in several slots of the action
+_COMPARISONS = 40_000  # of a state with an action taken; an episode of over 200 steps is sampled
 
 
 class _Sight(NamedTuple):
@@ -67,21 +69,32 @@ def mechanics(trail: Trail) -> Iterator[Claim]:
 
 def _needs(sights: Iterable[_Sight]) -> dict[str, set[Pattern]]:
     """What held whenever each action was available. A listed action shows what suffices, even if it was not taken."""
-    held: dict[str, set[Pattern]] = {}
+    held: dict[str, dict[Roles, list[Pattern]]] = {}
     for state, offers in sights:
+        # Actions that agree in a pattern's roles need one test between them.
+        tested: set[tuple[Roles, Fact]] = set()
         for act in offers or ():
-            if (patterns := held.get(act[0])) is None:
-                held[act[0]] = {each for fact in state for each in _liftings(fact, act)}
-            else:
-                patterns.difference_update([each for each in patterns if fill(each, act) not in state])
-    return held
+            if act[0] not in held:
+                held[act[0]] = _by_roles(each for fact in state for each in _liftings(fact, act))
+            for roles, patterns in held[act[0]].items():
+                if patterns and (test := (roles, (act[0], *[act[role + 1] for role in roles]))) not in tested:
+                    tested.add(test)
+                    patterns[:] = [each for each in patterns if fill(each, act) in state]
+    return {template: set(chain(*groups.values())) for template, groups in held.items()}
 
 
-def _conditions(needs: dict[str, set[Pattern]], acts: set[Fact], sights: Iterable[_Sight]) -> Iterator[Claim]:
+def _by_roles(patterns: Iterable[Pattern]) -> dict[Roles, list[Pattern]]:
+    groups: dict[Roles, list[Pattern]] = defaultdict(list)
+    for pattern in patterns:
+        groups[tuple([slot.role for slot in pattern.slots if slot.role >= 0])].append(pattern)
+    return groups
+
+
+def _conditions(needs: dict[str, set[Pattern]], acts: set[Fact], sights: Sequence[_Sight]) -> Iterator[Claim]:
     """Many facts about other things hold by chance. One counts only if its lack explains an unlisted action."""
     general = {template: [each for each in held if not each.names] for template, held in needs.items()}
     excuses: set[Pattern] = set()
-    for (state, offers), act in product(sights, acts):
+    for (state, offers), act in product(_spread(sights, _COMPARISONS // (len(acts) or 1)), acts):
         if offers is not None and act not in offers and all(fill(need, act) in state for need in general[act[0]]):
             lacking = [need for need in needs[act[0]] if fill(need, act) not in state]
             excuses.update(lacking)
@@ -90,8 +103,13 @@ def _conditions(needs: dict[str, set[Pattern]], acts: set[Fact], sights: Iterabl
         yield from (Condition(template, each) for each in held if not each.names or each in excuses)
 
 
+def _spread(sights: Sequence[_Sight], most: int) -> Sequence[_Sight]:
+    return sights[:: len(sights) // (most + 1) + 1]
+
+
 def _balk(act: Fact, state: Facts, *, is_excused: bool) -> Balk:
-    about = [fact for fact in state if set(fact[1:]).issubset(act)]
+    things = set(act)
+    about = [fact for fact in state if things.issuperset(fact[1:])]
     return Balk(act[0], tuple(sorted(each for fact in about for each in _liftings(fact, act))), is_excused)
 
 
@@ -125,6 +143,7 @@ def _is_distinct(act: Fact) -> bool:
 
 def _liftings(fact: Fact, act: Fact) -> Iterator[Pattern]:
     """The patterns that mean this fact for this action. A thing that is no argument stands for itself."""
-    roles = [[Slot(at) for at, arg in enumerate(act[1:]) if arg == name] for name in fact[1:]]
+    args = act[1:]
+    roles = [[Slot(at) for at, arg in enumerate(args) if arg == name] if name in args else [] for name in fact[1:]]
     choices = [slots or [Slot(name=name)] for slots, name in zip(roles, fact[1:], strict=True)]
     return (Pattern(fact[0], slots) for slots in islice(product(*choices), _LIFTINGS))

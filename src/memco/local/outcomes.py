@@ -31,7 +31,7 @@ def _retried(moments: Sequence[Moment], winner: Moment | None) -> set[tuple[str,
         if moment.failed or earlier.changed or earlier.reply == moment.reply:
             continue
         if moment.offers is None:
-            worked = (moment.on_topic or moment is winner) and _is_second_try(moments[start : index + 1])
+            worked = (moment.on_topic or moment is winner) and _is_second_try(moments, start, index)
         else:
             worked = moment.changed or moment is winner
         if worked:
@@ -46,14 +46,14 @@ def _stalled(moments: Sequence[Moment]) -> set[tuple[str, int]]:
     return {(act.template, reply) for (act, reply), times in idle.items() if times > 1 and reply not in effective}
 
 
-def _is_second_try(stretch: Sequence[Moment]) -> bool:
+def _is_second_try(moments: Sequence[Moment], first: int, again: int) -> bool:
     """With no list to show what changed: a retry follows work on the same thing, or comes soon. A revisit does not.
 
     If the first reply named something new, the steps in between must have dealt with that and nothing else.
     """
-    act, between = stretch[0].act, [moment.act for moment in stretch[1:-1]]
+    act, between = moments[first].act, [moment.act for moment in moments[max(first + 1, again - _SOON - 1) : again]]
     soon = len(between) <= _SOON and all(step.template != act.template for step in between)
-    if revealed := set(stretch[0].revealed):
+    if revealed := set(moments[first].revealed):
         return soon and bool(between) and all(step.args and revealed.issuperset(step.args) for step in between)
     return bool(between) and (soon or not set(act.args).isdisjoint(between[-1].args))
 

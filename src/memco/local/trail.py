@@ -55,6 +55,9 @@ class Trail:
         self.reading = reading
         self.moments: list[Moment] = []
         self.found_by: dict[Entity, Moment | None] = {}
+        self.things: list[Entity] = []
+        """The keys of `found_by`, so that a reader of them can go on from where it was."""
+        self.by_kind: dict[str, list[Entity]] = {}
         self.names: set[str] = set()
         self.beside: dict[Entity, tuple[Entity, ...]] = {}
         """The entities that each one came with, such as the shelf that a mug was on."""
@@ -63,6 +66,7 @@ class Trail:
         self.travel: set[str] = set()
         """The templates that lead from one place to another."""
         self.place = START_PLACE
+        self._view: tuple[object, set[Entity]] = None, set()
         self._handled: set[Entity] = set()
         percept = reading.percept(opening.observation, opening.actions, None)
         self.offers, self._templates = percept.offers, percept.templates
@@ -120,7 +124,9 @@ class Trail:
         return [offer for offer in self.offers or () if offer.template in self.travel]
 
     def in_view(self) -> set[Entity]:
-        return {arg for offer in self.offers or () for arg in offer.args}
+        if self._view[0] is not self.offers:
+            self._view = self.offers, {arg for offer in self.offers or () for arg in offer.args}
+        return self._view[1]
 
     def _acted_on(self, moment: Moment) -> Entity | None:
         """Word order cannot say. It is what was handled before, or else what had to be found, or else the first."""
@@ -132,8 +138,8 @@ class Trail:
 
     def _locate(self, heading: str) -> str:
         """A place is known by its heading and its exits. The start had no heading, so its things stand in for one."""
-        exits = self.exits()
-        if set(exits) == {offer for offer in self._opening_offers if offer.template in self.travel}:
+        exits = set(self.exits())
+        if exits == {offer for offer in self._opening_offers if offer.template in self.travel}:
             things = {arg for offer in self._opening_offers if offer not in exits for arg in offer.args}
             if heading == self._opening_heading or 2 * len(things & self.in_view()) > len(things):
                 return START_PLACE
@@ -163,8 +169,10 @@ class Trail:
             for entity in offer.args:
                 if entity not in found_by and entity not in source:
                     fresh[entity] = (*[other for other in offer.args if other != entity], *fresh.get(entity, source))
-        for entity in source:
-            found_by.setdefault(entity, None)
+        for entity in dict.fromkeys([*[entity for entity in source if entity not in found_by], *fresh]):
+            found_by[entity] = None
+            self.things.append(entity)
+            self.by_kind.setdefault(entity.kind, []).append(entity)
         found_by.update(dict.fromkeys(fresh, by))
         self.names.update([entity.name for entity in (*source, *fresh)])
         if by:

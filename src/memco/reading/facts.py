@@ -7,11 +7,13 @@ from functools import lru_cache
 from memco.episodes import Action, Opening, StoredEpisode
 from memco.errors import InputError
 from memco.reading.forms import UNBOUND, Atom, Entity, Percept, Rule, literal, private
+from memco.reading.scripts import ACCENTS
 
-_FACT = re.compile(r"(?<![\w-])[\w-]+\([^()]*\)|\(\s*\w[^()]*\)")
-_NEGATED = re.compile(rf"(?:\bnot\b\s*|[~!¬])(?:\(\s*)?(?:{_FACT.pattern})|\bnot\([^()]*\)", re.IGNORECASE)
+_FACT = re.compile(rf"(?<![\w{ACCENTS}-])[\w{ACCENTS}-]++\([^()]*+\)|\(\s*+\w[^()]*+\)")
+_NEGATED = re.compile(rf"(?=[nN~!¬])(?:(?:\b(?i:not)\b\s*+|[~!¬])(?:\(\s*+)?(?:{_FACT.pattern})|\b(?i:not)\([^()]*+\))")
 _SYMBOL = re.compile(r"[^\s(),]+")
-_CONJUNCTION = re.compile(r"(?:[\s(),.;&]|\band\b)*", re.IGNORECASE)
+_CONJUNCTION = re.compile(r"(?:[\s(),.;&]|\band\b)*+", re.IGNORECASE)
+_ARITY = 32  # more words in brackets than this are prose, which is one value
 _CACHED = 1 << 14  # a state repeats nearly all the facts of the one before
 
 
@@ -36,6 +38,7 @@ class _FactsReading:
         # Anything but a conjunction may turn a fact's meaning round, so such a goal is not understood at all.
         facts = _FACT.findall(goal) if _is_only_facts(goal) and not _NEGATED.search(goal) else []
         self._wanted, self._has_calls = frozenset(map(_atom, facts)), any(fact[0] != "(" for fact in facts)
+        self._facts: dict[str, Atom] = {}
         self._sorts: set[str] | None = None
         """The templates of the facts so far, once the opening has been read."""
 
@@ -46,7 +49,9 @@ class _FactsReading:
     def _state(self, observation: str, after: Atom | None) -> frozenset[Atom] | None:
         """An observation has all the facts that hold, or none. Brackets in prose that has no known fact are none."""
         rest, negations = _NEGATED.subn(" ", observation)
-        state = frozenset(map(_atom, _FACT.findall(rest))) - {after}
+        last = self._facts  # a large state would push itself out of the cache
+        self._facts = {text: last.get(text) or _atom(text) for text in _FACT.findall(rest)}
+        state = frozenset(self._facts.values()) - {after}
         sorts = {fact.template for fact in state}
         if self._sorts is None:
             self._sorts = {fact.template for fact in self._wanted}
@@ -77,5 +82,15 @@ def _is_only_facts(text: str) -> bool:
 @lru_cache(maxsize=_CACHED)
 def _atom(text: str) -> Atom:
     head, *names = _SYMBOL.findall(text) or [""]
-    slots = "".join([f" {{{at}}}" for at in range(len(names))])
-    return Atom(f"({literal(head)}{slots})", tuple([Entity(name, private(name), frozenset([name])) for name in names]))
+    names = names if len(names) <= _ARITY else [" ".join(names)]
+    return Atom(_template(head, len(names)), tuple(map(_thing, names)))
+
+
+@lru_cache(maxsize=_CACHED)
+def _template(head: str, arity: int) -> str:
+    return f"({literal(head)}{''.join([f' {{{at}}}' for at in range(arity)])})"
+
+
+@lru_cache(maxsize=_CACHED)
+def _thing(name: str) -> Entity:
+    return Entity(name, private(name), frozenset([name]))

@@ -43,7 +43,7 @@ class Attempt:
         self._improviser = aim.variation and Improviser(situation, self.binder, search, aim.variation)
         self.planner = self._improviser or Planner(situation, self.binder, search)
         self.chances = {Pursuit(way.steps, way.records, self.binder, search.probes): way.chance for way in aim.ways}
-        moments = self._trail.moments
+        moments = self._trail.moments if self.chances else []
         for moment, offers in zip(moments, [*[each.offers for each in moments[1:]], self._trail.offers], strict=False):
             if not moment.failed:
                 self._advance(moment, offers)

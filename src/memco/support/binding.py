@@ -1,5 +1,6 @@
 """Binds the roles of a step to the things that this episode has met."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice, product
 
@@ -19,6 +20,10 @@ class Binder:
     def __init__(self, situation: Situation, roles: tuple[Entity, ...]) -> None:
         self._situation, self._trail, self.roles = situation, situation.trail, roles
         self._role_of: dict[Entity, int] = {}
+        self._fillers: dict[int, list[Entity]] = defaultdict(list)
+        self._sorted = 0
+        """How many of the trail's things are among `_fillers`."""
+        self._usual: dict[tuple[str, int], tuple[int, int, Entity]] = {}
 
     def fits(self, slot: Slot, entity: Entity) -> bool:
         if slot.role >= 0:
@@ -64,8 +69,15 @@ class Binder:
         if slot in bound:
             return [bound[slot]]
         taken, touched = bound.values(), self._situation.touched
-        found = [entity for entity in self._trail.found_by if self.fits(slot, entity) and entity not in taken]
+        things = self._filling(slot.role) if slot.role >= 0 else self._trail.by_kind.get(slot.kind, ())
+        found = [entity for entity in things if self.fits(slot, entity) and entity not in taken]
         return sorted(found, key=lambda entity: -touched.get(entity, 0))
+
+    def _filling(self, role: int) -> list[Entity]:
+        for entity in self._trail.things[self._sorted :]:
+            self._fillers[role_of(entity, self.roles)].append(entity)
+        self._sorted = len(self._trail.things)
+        return self._fillers[role]
 
     def _spoken(self, template: str, at: int, slot: Slot) -> list[Entity]:
         """A value needs no finding: it comes from the goal, or from the agent's own past."""
@@ -82,9 +94,16 @@ class Binder:
         near = [other for thing in things for other in self._trail.beside.get(thing, ())]
         if step.slots.count(ANY) == 1 and near and not any(thing in self._situation.touched for thing in things):
             return near[0]
-        worked = {entity: self._worked(step.template, at, entity) for entity in self._trail.found_by}
-        best = max(worked, key=worked.__getitem__, default=UNBOUND)
-        return best if worked.get(best) else UNBOUND
+        return self._likeliest(step.template, at)
+
+    def _likeliest(self, template: str, slot: int) -> Entity:
+        """The first thing of the kind that has worked there most often."""
+        seen, most, best = self._usual.get((template, slot), (0, 0, UNBOUND))
+        for entity in self._trail.things[seen:]:
+            if (times := self._worked(template, slot, entity)) > most:
+                most, best = times, entity
+        self._usual[template, slot] = len(self._trail.things), most, best
+        return best
 
     def _familiarity(self, step: Pattern, act: Atom) -> int:
         return sum(self._worked(step.template, at, act.args[at]) > 0 for at, s in enumerate(step.slots) if s == ANY)

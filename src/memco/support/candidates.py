@@ -15,6 +15,7 @@ from memco.support.planner import Plan, Planner, Proposal
 from memco.support.situation import Situation
 
 _WARNINGS = 3  # more would crowd out the advice on what to do
+_FAILURES = 32  # the latest of a run of failed steps, that are worth a warning
 STEPS_SHOWN = 6  # of a workflow or a case; the rest can wait
 
 
@@ -70,8 +71,9 @@ def from_setbacks(situation: Situation, planner: Planner) -> Iterator[Candidate]
             fix = _offered(known.claim.fix, situation)
             line = f"When {failed.text} failed here before, {known.claim.fix} worked next."
             yield Candidate(known, Section.REFLECTION, line, failed.args, fix, present=True, due=False)
-    risky = {template for template in situation.trail.ways if knowledge.pooled.about(Failure, template)}
-    acts = chain(situation.just_failed, [act for act in offers if act.template in risky] if risky else ())
+    risky = {template for template in {act.template for act in offers} if knowledge.pooled.about(Failure, template)}
+    lately = list(islice(reversed(situation.just_failed), _FAILURES))[::-1]
+    acts = chain(lately, [act for act in offers if act.template in risky] if risky else ())
     warnings = (
         Candidate(failure, Section.REFLECTION, _warning(act, failure), act.args, None, present=True, due=False)
         for act in acts
@@ -83,9 +85,7 @@ def from_setbacks(situation: Situation, planner: Planner) -> Iterator[Candidate]
 def from_cases(situation: Situation, roles: tuple[Entity, ...]) -> Iterator[Candidate]:
     """What won this very task before, while its next step is on offer."""
     if case := situation.knowledge.best_case():
-        done = (moment.act.text for moment in situation.trail.moments if not moment.failed)
-        acts = case.claim.acts
-        ahead = acts[next((at for at, act in enumerate(acts) if act not in done), len(acts)) :]
+        ahead = situation.still_to_do(case.claim.acts)
         if ahead and (act := _offered(ahead[0], situation)):
             line = f"Won here before by: {'; '.join(ahead[:STEPS_SHOWN])}"
             yield Candidate(case, Section.WORKFLOW, line, roles, act, present=True, due=False)

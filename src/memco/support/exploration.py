@@ -10,6 +10,7 @@ from memco.local.claims import Failure, Haul, Look, Route, Workflow
 from memco.local.patterns import SIGHTING, Pattern, Slot, Steps
 from memco.local.workflows import Workflows
 from memco.reading.forms import Atom, Entity
+from memco.reading.scripts import caseless
 from memco.reading.text.words import fold, goal_words, stem
 from memco.support.agenda import Agenda, Undertaking
 from memco.support.attempt import Aim, Attempt, Way
@@ -24,6 +25,7 @@ _TEMPER = 2.0  # flattens the odds of guesses, so that the less likely have thei
 _SELDOM = 0.1  # of the times that a step has worked, for an action that may be its new wording
 _PULL = 10.0  # how much more an action is favoured for each word that it shares with the goal
 _IDLE = 0.05  # and how much less if it handles things that the goal does not name, or has never shown anything
+_RECALLED = 200  # of the latest steps, that a whim avoids repeating
 _KNOWN_IDLE = 20  # looks without a find, after which an action is taken to show nothing
 
 
@@ -146,13 +148,13 @@ def _twice(steps: Steps) -> Steps:
 
 def whim(goal: str, acts: Sequence[Atom], situation: Situation, seed: str) -> Atom:
     """A draw that favours the goal's words, and what has not been tried since a new sort of thing was done."""
-    moments, pooled, words = situation.trail.moments, situation.knowledge.pooled, fold(goal_words(goal))
+    moments, pooled, words = situation.trail.moments[-_RECALLED:], situation.knowledge.pooled, fold(goal_words(goal))
     firsts = {moment.act.template: at for at, moment in reversed(list(enumerate(moments))) if len(moment.act.args) > 1}
     lately = Counter(moment.act for moment in moments[max(firsts.values(), default=0) :])
     handled = max((at for at, moment in enumerate(moments) if len(moment.act.args) > 1), default=0)
     ever = Counter(moment.act for moment in moments[handled:])
     sorts = Counter(_sort(moment.act) for at, moment in enumerate(moments) if at >= handled or len(moment.act.args) > 1)
-    spoken = {word for act in acts for word in act.text.casefold().split()}
+    spoken = {word for act in acts for word in caseless(act.text).split()}
     said = {stem(word, spoken.__contains__) for word in words}
 
     def weight(act: Atom) -> float:
@@ -167,7 +169,7 @@ def whim(goal: str, acts: Sequence[Atom], situation: Situation, seed: str) -> At
         repeats = (1 + sorts[_sort(act)]) ** (0 if len(act.args) < 2 else 1 if all(named) else 3)
         return float(appeal * _PULL**pull / worn / repeats)
 
-    return random.Random(f"{seed} {len(moments)}").choices(acts, [weight(act) for act in acts])[0]
+    return random.Random(f"{seed} {len(situation.trail.moments)}").choices(acts, [weight(act) for act in acts])[0]
 
 
 def _sort(act: Atom) -> tuple[str, str]:

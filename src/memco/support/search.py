@@ -1,8 +1,9 @@
 """Where to look: the chance of a find divided by the steps that it takes."""
 
 import math
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Reversible
+from itertools import islice
+from typing import TypeVar
 
 from memco.local.claims import Company, Find, Haul, Hint, Lead, Look, Precondition, Sequel, Sight, Spot, Visit
 from memco.local.conditions import UNPROMPTED, shareable_kind
@@ -21,6 +22,9 @@ _SCENE_LEAN = 10  # one thing in one scene, on its kind
 _SECOND_LOOK = 0.05  # a thing that has shown what it holds seldom has more
 _SPURNED = 0.1  # each second time that an agent passes over a look, so that advice does not repeat itself in vain
 _CROWDING = 0.3  # with n things of a kind, each is less likely by n to this power
+_BACKLOG = 300  # looks that are not on offer and are kept in mind, so that a step costs no more in a long episode
+
+Found = TypeVar("Found")
 
 
 class Search:
@@ -35,15 +39,12 @@ class Search:
         self._chances: dict[tuple[str, str, str], float] = {}
         self._leads: dict[tuple[str, str], list[tuple[str, float]]] = {}
         self._gated: dict[str, list[str]] = {}
-        self._crowds: Counter[str] = Counter()
         self.unsearched = 1.0
         """In the last ranking: the untried looks' share of the promise of all that were ever ranked for its target."""
 
     def ranked(self, target: str, role: int) -> list[Atom]:
         """The untried looks, the most promising first."""
         situation, worth = self._situation, self._worth.setdefault((target, role), {})
-        if self._crowds.total() != len(self._trail.found_by):
-            self._crowds = Counter([entity.kind for entity in self._trail.found_by])
         scores: dict[Atom, float] = {}
         for act in self._looks():
             if act not in situation.covered:
@@ -72,13 +73,15 @@ class Search:
         trail, pooled = self._trail, self._knowledge.pooled
         for template in self.probes:
             if trail.offers is not None:
-                yield from trail.ways.get(template, ())
+                yield from _latest(trail.ways.get(template, {}), len(trail.offers))
                 for gate in self._gates(template):
-                    yield from (Atom(template, act.args) for act in trail.ways.get(gate, ()))
+                    yield from (
+                        Atom(template, act.args) for act in _latest(trail.ways.get(gate, {}), len(trail.offers))
+                    )
             elif "{0}" not in template:
                 yield Atom(template)
             else:
-                known = trail.found_by.items()
+                known = _latest(trail.found_by.items(), 0)
                 places = [thing for thing, finder in known if not finder or pooled[Look(thing.kind, template)].support]
                 yield from filter(self._situation.is_available, [Atom(template, (place,)) for place in places])
 
@@ -140,7 +143,7 @@ class Search:
             if own is not pooled:
                 share = self._share(own, kind, target, share, _OWN_LEAN)
                 haul = _haul(own, template, kind, haul, _OWN_LEAN)
-        return min(haul * share / math.pow(self._crowds[kind] or 1, _CROWDING), 1.0)
+        return min(haul * share / math.pow(len(self._trail.by_kind.get(kind, ())) or 1, _CROWDING), 1.0)
 
     def _share(self, page: Page, kind: str, target: str, prior: float, weight: float) -> float:
         finds = sum([page[Find(target, probe, kind)].times for probe in self.probes])
@@ -158,6 +161,11 @@ class Search:
             if way := self._situation.geography.head_for(place.__eq__):
                 options.append((way[0], counts[place] / total / way[1]))
         return max(options, key=lambda option: option[1], default=None)
+
+
+def _latest(found: Reversible[Found], at_hand: int) -> list[Found]:
+    """In their order."""
+    return list(islice(reversed(found), at_hand + _BACKLOG))[::-1]
 
 
 def _haul(page: Page, template: str, kind: str, prior: float, weight: float) -> float:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import islice
 
 from memco.episodes import Event
 from memco.local.claims import Failure, Refusal, Sequel
@@ -13,6 +14,7 @@ from memco.support.geography import Geography
 from memco.support.knowledge import Knowledge
 
 _ATTEMPTS = 2  # once more than should be needed, as another step may have undone it
+_UNDONE = 16  # of the latest things meddled with, that may be put back
 
 
 class Situation:
@@ -21,7 +23,7 @@ class Situation:
         self.last_worked: Moment | None = None
         self.just_failed: dict[Atom, int] = {}
         """What has failed since anything last worked, in order, with the class of reply."""
-        self._attempts: Counter[tuple[str, Atom]] = Counter()
+        self._successes: Counter[tuple[str, Atom]] = Counter()
         self._failures: Counter[tuple[str, Atom]] = Counter()
         self.covered: set[Atom] = set()
         """Actions that have nothing new to show."""
@@ -32,6 +34,10 @@ class Situation:
         self.meddling: dict[Entity, Moment] = {}
         """The things that the agent has done something with against advice, and not since."""
         self.touched: dict[Entity, int] = {}
+        self._pending: dict[Entity, Moment] = {}
+        """For each thing, the first step with it that has not been reversed."""
+        self._reviewed = 0
+        self._cases: dict[tuple[str, ...], tuple[int, int]] = {}
         self._latest: dict[str, Atom] = {}
         self.geography = Geography(trail, knowledge, self._may_move)
 
@@ -41,11 +47,11 @@ class Situation:
         act = moment.act
         moment.failed = moment.failed or self._is_refusal(moment)
         moment.previous = self.last_worked
-        self._attempts[moment.place, act] += 1
         if moment.failed:
             self.just_failed[act] = moment.reply
             self._failures[moment.place, act] += 1
             return moment
+        self._successes[moment.place, act] += 1
         self.last_worked, self._latest[act.template] = moment, act
         self.just_failed.clear()
         self.touched.update(dict.fromkeys(act.args, len(self.trail.moments)))
@@ -73,7 +79,7 @@ class Situation:
         return 2 * unprompted > pooled[Failure(act.template)].against
 
     def note_progress(self) -> None:
-        self._attempts.clear()
+        self._successes.clear()
         self._failures.clear()
 
     def note_handling(self, moment: Moment, *, was_advised: bool) -> None:
@@ -87,13 +93,22 @@ class Situation:
     def note_change_of_aim(self, wanted: Callable[[Entity], bool]) -> None:
         """What was done with other things for the old aim, and not reversed, is now meddling."""
         self.note_progress()
-        pending: dict[Entity, Moment] = {}
-        for moment in self.trail.moments:
+        pending, moments = self._pending, self.trail.moments[self._reviewed :]
+        self._reviewed = len(self.trail.moments)
+        for moment in moments:
             if moment.thing and len(moment.act.args) > 1 and not moment.failed:
                 first = pending.setdefault(moment.thing, moment)
                 if any(act.template == moment.act.template for act in self.reverses(first)):
                     del pending[moment.thing]
         self.meddling = {thing: moment for thing, moment in pending.items() if not wanted(thing)}
+
+    def still_to_do(self, acts: tuple[str, ...]) -> tuple[str, ...]:
+        """What is left of some actions, once those that have worked in this order are taken off."""
+        seen, done = self._cases.get(acts, (0, 0))
+        for moment in self.trail.moments[seen:]:
+            done += not moment.failed and acts[done : done + 1] == (moment.act.text,)
+        self._cases[acts] = len(self.trail.moments), done
+        return acts[done:]
 
     def reverses(self, moment: Moment) -> list[Atom]:
         """What a step made possible with the very same things, if that sort of action has worked before."""
@@ -102,19 +117,19 @@ class Situation:
 
     def undoing(self) -> Iterator[Atom]:
         """Untried actions on offer that would reverse meddling with a thing, wherever that leaves it."""
-        for thing, moment in reversed(self.meddling.items()):
-            templates = {act.template for act in self.reverses(moment)}
+        for thing, moment in islice(reversed(self.meddling.items()), _UNDONE):
+            templates = {act.template for act in self.reverses(moment)} if thing in self.trail.in_view() else ()
             offered = (act for act in self.trail.offers or () if act.template in templates and thing in act.args)
-            yield from (act for act in offered if not self.attempts(act))
+            yield from (act for act in offered if not self.attempts(act)) if templates else ()
 
     def note_detour(self, *passed_over: Atom) -> None:
         """The agent went its own way. Steps that had worked may be needed again, to get back."""
         self.passed_over.update(set(passed_over))
-        self._attempts = self._failures.copy()
+        self._successes.clear()
 
     def attempts(self, act: Atom) -> int:
         """How often an action has been tried from here since the episode last got anywhere."""
-        return self._attempts[self.trail.place, act]
+        return self._successes.get(key := (self.trail.place, act), 0) + self._failures.get(key, 0)
 
     def is_worth_trying(self, act: Atom) -> bool:
         return self.attempts(act) < _ATTEMPTS

@@ -1,29 +1,33 @@
 """Reads goals, commands and observations with the syntax learned so far."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from memco.episodes import Action, Opening
 from memco.errors import InputError
 from memco.reading.forms import PROSE, UNBOUND, Atom, Entity, Percept, Rule, literal, private
+from memco.reading.scripts import runs_on
+from memco.reading.text.lexicon import Lexicon, parse, split
 from memco.reading.text.templates import Match, Templates, goal_atom
 from memco.reading.text.words import (
     EDGE,
+    GOAL_LENGTH,
     NAME_WORDS,
+    NOT_WORDS,
     STOPS,
     Command,
     Span,
     Words,
-    command,
+    excerpt,
     fold,
     form,
-    goal_words,
     has_digit,
     is_address,
+    is_picture,
     is_word,
     parts,
+    spelled,
     stem,
-    tokens,
     unnumbered,
 )
 
@@ -50,6 +54,8 @@ class TextGrammar:
         self.forms: set[str] = set()
         self.openers: set[str] = set()
         self.closers: set[str] = set()
+        self.lexicons: dict[str, Lexicon] = defaultdict(Lexicon)
+        """The words of each category of rule."""
         self._heads: Counter[Rule] = Counter()
         self._templates = {COMMAND: self.commands, GOAL: self.goals}
         self._sets = {
@@ -61,6 +67,7 @@ class TextGrammar:
         }
 
     def learn(self, rule: Rule, episodes: int) -> None:
+        self.lexicons[rule.category].add(rule.text)
         if rule.category in self._templates:
             self._templates[rule.category].add(rule.text, episodes)
         elif rule.category in self._sets:
@@ -81,8 +88,10 @@ class TextGrammar:
 class TextReading:
     def __init__(self, grammar: TextGrammar, goal: str) -> None:
         self._grammar = grammar
-        self._goal = goal_words(goal)
-        self._goal_parts = set(parts(fold(self._goal)))
+        self._met = Lexicon()
+        self._names = self._met, grammar.lexicons[KIND], grammar.lexicons[MARKER]
+        self._goal = goal
+        self._goal_parts = set(parts(fold(self._goal_words())))
         self._entities: dict[Words, Entity] = {}
         self._first_words: set[str] = set()
         self._acts: dict[str, Atom] = {}
@@ -90,12 +99,12 @@ class TextReading:
         self._pairs: set[tuple[str, str]] | None = None
 
     def percept(self, observation: str, actions: Sequence[str] | None, after: Atom | None) -> Percept:
-        found = [EDGE, *tokens(observation), EDGE]
-        self._words, self._pairs = fold(found), None
+        found = self._look_at(text := excerpt(observation))
         offers: dict[Atom, Action] | None = None
         if actions is not None:
             acts = self._acts
             offers = {acts.get(action) or self._parse(action, listed=True): action for action in actions}
+            found = self._look_at(text) if runs_on(text) else found  # the list may have shown new words
         mentions = list(self._mentions(found))
         stop = next(index for index, word in enumerate(self._words) if index and word in STOPS)
         return Percept(
@@ -106,17 +115,36 @@ class TextReading:
         )
 
     def goals(self) -> list[Atom]:
-        words = fold(self._goal)
+        """An emoji is taken for an ornament only if the goal reads better without it."""
+        if len(self._goal) > GOAL_LENGTH:
+            return []
+        ranked = self._readings(found := self._goal_words())
+        if 0 < len(bare := [word for word in found if not is_picture(word)]) < len(found):
+            ranked += self._readings(bare)
+        return [goal for _, goal in sorted(ranked, key=lambda pair: pair[0])]
+
+    def _goal_words(self) -> list[str]:
+        return list(filter(is_word, split(self._goal[:GOAL_LENGTH], *self._names, self._grammar.lexicons[GOAL])))
+
+    def _look_at(self, text: str) -> list[str]:
+        lexicons = self._grammar.lexicons
+        found = [EDGE, *split(text, *self._names, lexicons[OPENER], lexicons[CLOSER]), EDGE]
+        self._words, self._pairs = fold(found), None
+        return found
+
+    def _readings(self, found: list[str]) -> list[tuple[int, Atom]]:
+        """The best first, each with how many of its roles' words are strange."""
+        words = fold(found)
         ranked = []
         for template, spans, episodes in self._grammar.goals.match(words):
-            roles = [self._role(" ".join(self._goal[start:end]), words[start:end]) for start, end in spans]
+            roles = [self._role(spelled(found[start:end]), words[start:end]) for start, end in spans]
             if all(roles):
                 known = [role for role in roles if role and role.kind in self._grammar.kinds]
                 extra = sum(len(role.traits) - len(role.kind.split()) for role in known)
                 unknown = sum(end - start for start, end in spans) - sum(len(role.name.split()) for role in known)
                 rank = (unknown + extra, -episodes, template, spans)
                 ranked.append((rank, goal_atom(template, list(filter(None, roles)))))
-        return [goal for _, goal in sorted(ranked, key=lambda pair: pair[0])]
+        return [(rank[0], goal) for rank, goal in sorted(ranked, key=lambda pair: pair[0])]
 
     def act(self, action: Action) -> Atom:
         if not isinstance(action, str):
@@ -127,7 +155,7 @@ class TextReading:
         return None if UNBOUND in act.args else act.text
 
     def _parse(self, action: str, *, listed: bool) -> Atom:
-        each = command(action)
+        each = parse(action, *self._names, self._grammar.lexicons[COMMAND])
         if matches := self._grammar.commands.match(each.words):
             best = matches[0] if len(matches) == 1 else max(matches, key=lambda match: self._fit(each, match))
             act = Atom(best.template, tuple([self._argument(each, span, listed) for span in best.spans]))
@@ -173,13 +201,17 @@ class TextReading:
     def _meet(self, words: Words, entity: Entity) -> Entity:
         self._entities[words] = entity
         self._first_words.add(words[0])
+        self._met.add(" ".join(words))
         return entity
 
     def _role(self, name: str, words: Words) -> Entity | None:
         """The role that a goal's words name, or None if they add to a kind something that no name here would."""
         grammar = self._grammar
         pieces = tuple([stem(part, grammar.kinds.__contains__) for part in parts(words)])
-        role = Entity(name, grammar.kind(pieces), frozenset(pieces))
+        kind = grammar.kind(pieces)
+        # A role may be typed as it stands, and a goal in capitals does not show how a known kind is written.
+        name = name.lower() if self._goal.isupper() and " ".join(words) in grammar.kinds else name
+        role = Entity(name, kind, frozenset(pieces))
         extra = [piece for piece in pieces if piece not in role.kind.split() and not has_digit(piece)]
         if role.kind not in grammar.kinds or grammar.markers.issuperset(extra) or words in self._entities:
             return role if pieces else None
@@ -193,7 +225,7 @@ class TextReading:
             opened = words[start - 1] in openers
             if start >= done and (opened or words[start] in first_words):
                 end = start
-                while end - start < NAME_WORDS and is_word(words[end]):
+                while end - start < NAME_WORDS and words[end] not in NOT_WORDS:
                     end += 1
                 for stop in range(end, start, -1):
                     entity = self._entities.get(words[start:stop]) or (opened and self._new_name(found, start, stop))
@@ -205,11 +237,13 @@ class TextReading:
     def _new_name(self, found: list[str], start: int, end: int) -> Entity | None:
         """A thing that no command has named yet, if these words stand and look as names do."""
         grammar, words, after = self._grammar, self._words[start:end], self._words[end]
-        if (is_word(after) and after not in grammar.closers) or not grammar.openers.isdisjoint(words):
+        if (
+            is_word(after) and after not in grammar.closers and not is_picture(after)
+        ) or not grammar.openers.isdisjoint(words):
             return None
         if (build := form(words)) not in grammar.forms or is_address(words):
             return None
-        thing = self._thing(" ".join(found[start:end]), words)
+        thing = self._thing(spelled(found[start:end]), words)
         likely = thing.kind in grammar.kinds or ("9" in build and thing.kind and not thing.name[0].isupper())
         return self._meet(words, thing) if likely or thing.kind in self._goal_parts else None
 

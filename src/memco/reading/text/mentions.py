@@ -1,10 +1,13 @@
 """Where the words of an episode's commands turn up in its observations."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from memco.episodes import Step, StoredEpisode
-from memco.reading.text.words import EDGE, NAME_WORDS, Command, Words, command, fold, is_word, tokens
+from memco.reading.scripts import runs_on
+from memco.reading.text.lexicon import Lexicon, split
+from memco.reading.text.words import EDGE, NAME_WORDS, Words, excerpt, fold, is_word
 
 
 class Use(NamedTuple):
@@ -27,7 +30,7 @@ class Mention:
     """Whether it has ever stood before such an ending, as an article or a preposition does."""
 
 
-def uses(episode: StoredEpisode) -> dict[Command, Use]:
+def uses(episode: StoredEpisode) -> dict[str, Use]:
     times = dict.fromkeys(episode.opening.actions or (), 0)
     listed = set(times)
     for time, event in enumerate(episode.events):
@@ -38,16 +41,22 @@ def uses(episode: StoredEpisode) -> dict[Command, Use]:
                 if action not in listed:
                     listed.add(action)
                     times.setdefault(action, time + 1)
-    return {command(action): Use(time, action in listed) for action, time in times.items() if action.strip()}
+    return {action: Use(time, action in listed) for action, time in times.items() if action.strip()}
 
 
-def mentions(episode: StoredEpisode, vocabulary: set[str]) -> dict[Words, Mention]:
+def observations(episode: StoredEpisode) -> list[str]:
+    """Less the goal, which an observation may repeat, and whose wording can run like a command's."""
+    texts = [episode.opening.observation, *[event.observation for event in episode.events]]
+    is_sentence = " " in episode.goal or runs_on(episode.goal)
+    return [excerpt(text.replace(episode.goal, EDGE) if is_sentence else text) for text in texts]
+
+
+def mentions(texts: Iterable[str], vocabulary: set[str], names: Lexicon) -> dict[Words, Mention]:
     """Every stretch of these words that an observation holds."""
     vocabulary = set(filter(is_word, vocabulary))
     found: dict[Words, Mention] = {}
-    for time, text in enumerate([episode.opening.observation, *[event.observation for event in episode.events]]):
-        # An observation may repeat the goal, whose wording can run like a command's.
-        words = (EDGE, *fold(tokens(text.replace(episode.goal, EDGE) if " " in episode.goal else text)), EDGE)
+    for time, text in enumerate(texts):
+        words = (EDGE, *fold(split(text, names)), EDGE)
         run = 0
         for end, word in enumerate(words, 1):
             run = min(run + 1, NAME_WORDS) if word in vocabulary else 0

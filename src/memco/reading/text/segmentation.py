@@ -8,7 +8,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from memco.episodes import StoredEpisode
-from memco.reading.text.mentions import Use, mentions, uses
+from memco.reading.scripts import is_alpha
+from memco.reading.text.lexicon import discover, parse
+from memco.reading.text.mentions import Use, mentions, observations, uses
 from memco.reading.text.templates import Templates
 from memco.reading.text.words import (
     NAME_WORDS,
@@ -34,8 +36,11 @@ class Segmentation:
     """`names` maps each name to whether it has a kind; a value, such as a typed password, has none."""
 
     def __init__(self, episode: StoredEpisode) -> None:
-        self._uses = uses(episode)
-        self._mentions = mentions(episode, {word for each in self._uses for word in each.words})
+        actions, texts = uses(episode), observations(episode)
+        self.lexicon, wording = discover({action: use.time for action, use in actions.items()}, texts)
+        parsed = ((parse(action, self.lexicon, wording), use) for action, use in actions.items())
+        self._uses = {each: use for each, use in parsed if each.words}
+        self._mentions = mentions(texts, {word for each in self._uses for word in each.words}, self.lexicon)
         siblings: dict[str, list[set[str]]] = defaultdict(list)
         for each, use in self._uses.items():
             if use.listed:
@@ -73,7 +78,7 @@ class Segmentation:
         self._examples: list[tuple[Words, int]] = []  # for each template, a command and its number of slots
         self._endings: set[str] = set()  # the last words of names that have several
         doubtful: list[tuple[Command, list[Span]]] = []
-        for each in sorted(self._uses, key=lambda c: (not self._uses[c].listed, self._uses[c].time, len(c.words))):
+        for each in sorted(self._uses, key=self._difficulty):
             spans, certain = self._segment(each)
             if certain:
                 self._accept(each, spans)
@@ -88,12 +93,17 @@ class Segmentation:
                 for start, end in each.tail():
                     self.names.setdefault(each.words[start:end], False)
 
+    def _difficulty(self, each: Command) -> tuple[bool, int, bool, int]:
+        """With no spaces, wording is one word however long it is, and so a command with no name only looks short."""
+        use = self._uses[each]
+        return not use.listed, use.time, self.lexicon.lacks(each.words), len(each.words)
+
     def _segment(self, each: Command) -> tuple[list[Span], bool]:
         if len(each.words) > _COMMAND_WORDS:
             return [], False
         use = self._uses[each]
         if sum(map(is_word, each.words)) == 1 and each.tail():
-            return [], self._capitalises and each.words[0].isalpha()
+            return [], self._capitalises and is_alpha(each.words[0])
         matches = sorted(self._known.match(each.words), key=lambda match: (-len(match.spans), match))
         matches = [match for match in matches if len(match.spans) == len(matches[0].spans) or not use.listed]
         for match in matches:
@@ -219,7 +229,7 @@ def _gaps(each: Command, spans: list[Span]) -> Iterator[range]:
 
 def _is_plain_word(each: Command, index: int) -> bool:
     word = each.words[index]
-    ordinary = word.replace("/", "").replace("-", "").replace("_", "").isalpha() or not is_word(word)
+    ordinary = is_alpha(word.replace("/", "").replace("-", "").replace("_", "")) or not is_word(word)
     return ordinary and not (index and each.is_proper((index, index + 1)))
 
 

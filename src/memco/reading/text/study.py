@@ -16,14 +16,15 @@ from memco.reading.text.grammar import (
     OPENER,
     kind_parts,
 )
+from memco.reading.text.lexicon import split
 from memco.reading.text.segmentation import Segmentation
 from memco.reading.text.templates import shapes
-from memco.reading.text.words import Words, fold, form, goal_words, has_digit, parts, stem, unnumbered
+from memco.reading.text.words import GOAL_LENGTH, Words, fold, form, has_digit, is_word, parts, stem, unnumbered
 
 
 def study(episode: StoredEpisode) -> list[Rule]:
     found = Segmentation(episode)
-    goal = fold(goal_words(episode.goal))
+    goal = fold(filter(is_word, split(episode.goal[:GOAL_LENGTH], found.lexicon)))
     things = {name: parts(name) for name, has_kind in found.names.items() if has_kind and parts(name)}
     lean = _head_lean(list(things.values()), goal)
     firsts, lasts = (Counter(name[end] for name in things.values() if len(name) > 1) for end in (0, -1))
@@ -39,7 +40,7 @@ def study(episode: StoredEpisode) -> list[Rule]:
         FORM: set(map(form, things)),
         OPENER: found.openers,
         CLOSER: found.closers,
-        GOAL: _shapes(goal, kinds, values),
+        GOAL: _shapes(goal, kinds, values) if len(episode.goal) <= GOAL_LENGTH else set(),
     }
     order = [HEAD_FIRST] if lean > 0 else [HEAD_LAST] if lean < 0 else []
     return [Rule(category, text) for category, texts in rules.items() for text in sorted(texts)] + order
@@ -56,13 +57,17 @@ def _head_lean(names: list[Words], goal: Words) -> int:
 
 
 def _shapes(goal: Words, kinds: dict[Words, Words], values: set[Words]) -> set[str]:
-    by_head: dict[str, list[Words]] = defaultdict(list)
+    heads = {kind[-1] for kind in kinds.values() if kind}
+    stems = {part: stem(part, heads.__contains__) for part in parts(goal)}
+    spoken = set(stems.values())
+    # Only what the goal says of a name can match, and that is the same for most names of a kind.
+    by_head: dict[str, set[Words]] = defaultdict(set)
     for name, kind in kinds.items():
-        if kind:
-            by_head[kind[-1]].append(name)
+        if kind and kind[-1] in spoken:
+            by_head[kind[-1]].add(tuple(filter(spoken.__contains__, name)))
 
     def names_a_thing(words: Words) -> bool:
-        said = [stem(part, by_head.__contains__) for part in parts(words)]
+        said = [stems[part] for part in parts(words)]
         return words in values or any(_is_within(said, name) for part in said for name in by_head.get(part, ()))
 
     return shapes(goal, names_a_thing)

@@ -6,10 +6,9 @@ from string import Formatter
 from typing import NamedTuple
 
 from memco.reading.forms import Atom, Entity, literal
-from memco.reading.text.words import NAME_WORDS, Span, Words, fold, is_word, tokens
+from memco.reading.text.words import NAME_WORDS, NOT_WORDS, Span, Words, fold, tokens
 
 _SLOT = ""
-_GOAL_WORDS = 500  # a longer goal has no shape that another could share
 _MOST_READINGS = 64  # adjacent slots can split a long text in very many ways
 
 
@@ -38,17 +37,18 @@ class Templates:
         size = len(words)
         stack: list[tuple[Templates, int, tuple[Span, ...]]] = [(self, 0, ())]
         budget = _MOST_READINGS * (size + 1)
+        has_marks = not NOT_WORDS.isdisjoint(words)
         while stack and (budget := budget - 1):
             node, at, spans = stack.pop()
             if at == size:
                 found += [Match(template, spans, count) for template, count in node._ending.items()]
                 continue
             if slot := node._next.get(_SLOT):
-                reach = at
-                while reach < min(at + NAME_WORDS, size) and is_word(words[reach]):
-                    reach += 1
+                reach, onward = at + NAME_WORDS if at + NAME_WORDS < size else size, slot._next
+                if has_marks:
+                    reach = next((end for end in range(at, reach) if words[end] in NOT_WORDS), reach)
                 for end in range(reach, at, -1):  # the shortest goes on last, so it is tried first
-                    if end == size or words[end] in slot._next or _SLOT in slot._next:
+                    if slot._ending if end == size else words[end] in onward or _SLOT in onward:
                         stack.append((slot, end, (*spans, (at, end))))
             if child := node._next.get(words[at]):
                 stack.append((child, at + 1, spans))
@@ -56,9 +56,7 @@ class Templates:
 
 
 def shapes(goal: Words, is_role: Callable[[Words], bool]) -> set[str]:
-    """The goal as a template, with a slot wherever it names a role. A goal that is too long has none."""
-    if len(goal) > _GOAL_WORDS:
-        return set()
+    """The goal as a template, with a slot wherever it names a role."""
     pieces: list[str] = []
     at = roles = 0
     while at < len(goal):

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from memco.reading.forms import literal
+from memco.reading.scripts import ACCENTS, BRACKETS, EMOJI, FULL_STOPS, INVISIBLE, KATAKANA, PAUSES, UNSPACED, caseless
 
 Words = tuple[str, ...]
 Span = tuple[int, int]
@@ -14,20 +15,47 @@ NAME_WORDS = 5
 """The longest name. Anything longer is prose."""
 EDGE = "\n"
 """Stands before and after a text, so that every word has two neighbours."""
-STOPS = frozenset(".!?。！？\n")  # noqa: RUF001
+STOPS = frozenset(f".!?\n{FULL_STOPS}")
+GOAL_LENGTH = 5000
+"""The characters of a goal that are read. A longer one has no shape that another could share."""
 
-_MARKS = ".,;:!?()[]{}<>\"'`*=|“”‘’«»。，、！？：；\n"  # noqa: RUF001
-_DASHES = frozenset({"-", "--", "\N{EN DASH}", "\N{EM DASH}", "/", "+", "&", "\N{RIGHTWARDS ARROW}", "\N{BULLET}"})
-_RUN = rf"[^\s{re.escape(_MARKS)}]+"
+_MARKS = f".,;:!?()[]{{}}<>\"'`*=|“”‘’«»\n{FULL_STOPS}{PAUSES}{BRACKETS}"  # noqa: RUF001
+_DASHES = ["-", "--", "\N{EN DASH}", "\N{EM DASH}", "/", "+", "&", "\N{RIGHTWARDS ARROW}", "\N{BULLET}"]
+NOT_WORDS = frozenset(["", *_MARKS, *_DASHES])
+_RUN = rf"[^\s{re.escape(_MARKS)}{INVISIBLE}{UNSPACED}{KATAKANA}{EMOJI}]++"
 _SERIAL = r"\(\d+\)|\b[^\W\d_]{2}\. \d+\b"  # "(2)" and "no. 2" are one word each, as "#2" is
-_TOKEN = re.compile(rf"(?<= )(?:{_SERIAL})|{_RUN}(?:[.'’:]{_RUN})*|[^\s]|\n")  # noqa: RUF001
-_PART = re.compile(r"[^\W\d_]{3,}(?=\d+(?![^\s_#-]))|[^\s_#-]+")
+_PICTURE = re.compile(f"[{EMOJI}][{EMOJI}\ufe0e\ufe0f\u200d]*+")
+_OTHER = rf"[{UNSPACED}]++|[{KATAKANA}][{KATAKANA}\u3099\u309a]*+|{_PICTURE.pattern}|[^\s{INVISIBLE}]|\n"
+_TOKEN = re.compile(rf"(?<= )(?:{_SERIAL})|{_RUN}(?:[.'’:]{_RUN})*+|{_OTHER}")  # noqa: RUF001
+_PART = re.compile(rf"(?:[^\W\d_]|[{ACCENTS}]){{3,}}+(?=\d++(?![^\s_#-]))|[^\s_#-]+")
 _DIGIT = re.compile(r"\d")
 _ADDRESS = re.compile(r"[@/\\:$%&+~]|\.(?! )")
-_REMEMBERED = 8192  # commands and names recur from step to step and from episode to episode
+_REMEMBERED = 1 << 14  # commands and names recur from step to step and from episode to episode
 _INFLECTION = 2  # letters that a goal may add to a kind, as a plural does
+_HEAD, _TAIL = 80_000, 20_000  # characters read of an observation, which bounds the time that one can take
+_ENDS = 24  # tokens at either end of an action, between which a thought or a message is not taken apart
 
 tokens = _TOKEN.findall
+is_picture = _PICTURE.fullmatch
+
+
+class Glued(str):
+    """A token with no space before it."""
+
+
+def places(text: str) -> list[Span]:
+    return [match.span() for match in _TOKEN.finditer(text)]
+
+
+def spelled(found: Iterable[str]) -> str:
+    return "".join([token if isinstance(token, Glued) else f" {token}" for token in found]).lstrip()
+
+
+def excerpt(observation: str) -> str:
+    """All that is read of it. The words that the cuts go through are left out."""
+    if len(observation) <= _HEAD + _TAIL:
+        return observation
+    return f"{observation[:_HEAD].rpartition(' ')[0] or observation[:_HEAD]}\n{observation[-_TAIL:].split(' ', 1)[-1]}"
 
 
 class Command(NamedTuple):
@@ -68,17 +96,19 @@ class Command(NamedTuple):
 
 @lru_cache(maxsize=_REMEMBERED)
 def command(action: str) -> Command:
-    text = " ".join(action.split())
-    found = list(_TOKEN.finditer(text))
-    return Command(text, tuple(match[0].casefold() for match in found), tuple(match.span() for match in found))
+    text = " ".join(action.replace("\0", " ").split())
+    found = places(text)
+    if len(found) > 2 * _ENDS:
+        found[_ENDS:-_ENDS] = [(found[_ENDS][0], found[-_ENDS - 1][1])]
+    return Command(text, fold([text[start:end] for start, end in found]), tuple(found))
 
 
 def fold(found: Iterable[str]) -> Words:
-    return tuple(map(str.casefold, found))
+    return tuple([token.lower() if token.isascii() else caseless(token) for token in found])
 
 
 def is_word(token: str) -> bool:
-    return token not in _MARKS and token not in _DASHES
+    return token not in NOT_WORDS
 
 
 def has_digit(token: str) -> bool:
@@ -116,4 +146,4 @@ def stem(word: str, known: Callable[[str], bool]) -> str:
 
 
 def goal_words(goal: str) -> list[str]:
-    return [token for token in tokens(goal) if is_word(token)]
+    return [token for token in tokens(goal[:GOAL_LENGTH]) if is_word(token)]

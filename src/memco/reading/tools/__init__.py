@@ -5,14 +5,18 @@ The readers are here. `wording` takes free text apart, and `replies` takes resul
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import Self
 
 from memco.episodes import Action, Opening, StoredEpisode, ToolCall
 from memco.escapes import printable
 from memco.reading.forms import UNBOUND, Atom, Entity, Percept, Rule, literal, private
+from memco.reading.scripts import ACCENTS
 
-_WRITTEN = re.compile(r"\s*([^\W\d][\w.-]{0,63})(\[.*\]|\(.*\))\s*", re.DOTALL)
-_PARAMETER = re.compile(r"[$@-]{0,2}[^\W\d][\w.\[\]-]{0,63}")  # any other key, such as an address, is itself a value
+_WRITTEN = re.compile(rf"\s*([^\W\d][\w{ACCENTS}.-]{{0,63}})(\[.*\]|\(.*\))\s*", re.DOTALL)
+# Any other key, such as an address, is itself a value.
+_PARAMETER = re.compile(rf"[$@-]{{0,2}}[^\W\d][\w{ACCENTS}.\[\]-]{{0,63}}")
+_PARAMETERS = 64  # of one call that are learned from: each is looked for in every result
 
 
 class CallReading:
@@ -40,7 +44,8 @@ class CallReading:
         """None for anything else that the agent says."""
         if isinstance(action, str):
             return None
-        return ToolCall(action.name, {key: arg for key, arg in action.arguments.items() if _PARAMETER.fullmatch(key)})
+        named = ((key, arg) for key, arg in action.arguments.items() if _PARAMETER.fullmatch(key))
+        return ToolCall(action.name, dict(islice(named, _PARAMETERS)))
 
     def propose(self, call: ToolCall, parameters: Sequence[str]) -> Atom:
         """A call as it is advised. The parameters for which it has no argument are left open."""

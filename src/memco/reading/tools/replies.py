@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 from zlib import crc32
 
+from memco.reading.scripts import ACCENTS, FULL_STOPS, PAUSES, UNSPACED, is_alpha, runs_on
 from memco.reading.tools import structure
 from memco.reading.tools.wording import Wording, short_hash
 
@@ -29,7 +30,9 @@ _LIST = re.compile(r"""\[(?:\s*+(?:'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+"),?)
 _SERIES = re.compile(rf": ((?:(?:{_CHOICE.pattern})(?:, )?)++)[.?]?$")
 _ASIDE = re.compile(r"""(?<!\w)(?:'[^'\n]*+'|"[^"\n]*+")|\[[^\]\n]*+\]|\([^)\n]*+\)""")
 _BULLETS = re.compile(r"(?:.*:\n)?(?:- (?![\w-]+:).*\n?)++")
-_FIELD_NAME = re.compile(r"[^\W\d][\w-]{0,39}")
+_FIELD_NAME = re.compile(rf"[^\W\d][\w{ACCENTS}-]{{0,39}}")
+_APART = re.compile(f"[{UNSPACED}][{ACCENTS}]*+")
+_WORD_LETTERS = 4  # with no spaces, more letters than this are a sentence
 _DATUM = re.compile(r"\d{2}")
 
 
@@ -68,7 +71,8 @@ class Reply:
             return EMPTY
         if isinstance(self.tree, dict | list):
             return CHOICES if self._has_choices else LIST if isinstance(self.tree, list) else OBJECT
-        return TEXT if " " in self.text or self.text.rstrip(".!").isalpha() else SCALAR
+        is_sentence = " " in self.text or _is_unspaced_sentence(self.text)
+        return TEXT if is_sentence or is_alpha(self.text.rstrip(f".!{FULL_STOPS}")) else SCALAR
 
     @cached_property
     def prose(self) -> Wording:
@@ -84,17 +88,18 @@ class Reply:
         if self.shape != OBJECT or len(self.tree) > _FEW_KEYS or len(self.text) > _BRIEF:
             return ""
         values = [each for value in self.tree.values() for each in (value.values() if type(value) is dict else [value])]
-        return next((value for value in values if isinstance(value, str) and value.count(" ") > 1), "")
+        return next((value for value in values if isinstance(value, str) and _is_message(value)), "")
 
     @cached_property
     def lead(self) -> tuple[str, ...]:
         """The first words of a message, less arguments, names, codes and asides."""
         text = _ASIDE.sub(" ", self.message[:_BRIEF])
         for argument in self._arguments:
-            text = text.replace(argument, "_") if " " in argument else text
-        words = [word.rstrip(".,;!?") for word in text.split()[: 4 * _LEAD]]
+            text = text.replace(argument, "_") if " " in argument or runs_on(text) else text
+        text = _APART.sub(r" \g<0> ", text) if runs_on(text) else text
+        words = [word.rstrip(f".,;!?{FULL_STOPS}{PAUSES}") for word in text.split()[: 4 * _LEAD]]
         words = ["_" if word.rstrip(":") in self._arguments else word for word in words]
-        plain = [word for at, word in enumerate(words) if word.rstrip(":").isalpha() and (not at or word.islower())]
+        plain = [word for at, word in enumerate(words) if is_alpha(word.rstrip(":")) and (not at or _is_lower(word))]
         return tuple(plain[:_LEAD])
 
     @property
@@ -188,6 +193,19 @@ def _leaves(tree: Any) -> Iterator[tuple[Path, Leaf]]:
                     yield (*loose, step), leaf
 
 
+def _is_lower(word: str) -> bool:
+    """As is any word in a script with no capitals."""
+    return word == word.lower()
+
+
+def _is_message(text: str) -> bool:
+    return text.count(" ") > 1 or _is_unspaced_sentence(text)
+
+
+def _is_unspaced_sentence(text: str) -> bool:
+    return runs_on(text) and len(_APART.findall(text)) > _WORD_LETTERS
+
+
 def _is_table(node: dict[str, Any]) -> bool:
     """Whether its keys may be data: its values are all of one type."""
     return len(set(map(type, node.values()))) == 1
@@ -200,7 +218,7 @@ def _is_name(key: str) -> bool:
 
 def _is_flag(value: Any) -> bool:
     if isinstance(value, str):
-        return value.replace("_", "").isalpha() and (value.islower() or value.isupper())
+        return is_alpha(value.replace("_", "")) and (_is_lower(value) or value.isupper()) and not _is_message(value)
     return isinstance(value, bool)
 
 

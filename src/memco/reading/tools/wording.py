@@ -5,6 +5,9 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 from zlib import crc32
 
+from memco.reading import scripts
+from memco.reading.scripts import ACCENTS, EMOJI, INVISIBLE, KATAKANA, UNSPACED, caseless, is_alpha, runs_on
+
 QUOTED, NAME, INNER_NAME, WORD, WORDS = "quoted", "name", "inner name", "word", "words"
 """The forms of a span, beside those of codes. An inner name does not count the capital that begins a sentence."""
 EDGE = ""
@@ -15,18 +18,26 @@ _STEM = 5  # letters of a word that count, so that its endings do not
 _CUE_BYTES = 3  # shorter words, in a script of small letters, say little, and would double what an episode stores
 _CUES = 48  # words of one message that may cue a call
 _HEAD, _TAIL = 1500, 500  # characters read of a long text: a request stands before or after what is pasted in
-_OPEN, _CLOSE, _APOSTROPHE = "`\u201c\u2018\u00ab", "`\u201d\u2019\u00bb", "'\u2019"
-_WRAP = "\"')>]*,;:" + _CLOSE  # what may follow a word without ending its sentence
-_AFTER = re.escape(_WRAP + ".!?")
-_PIECE = re.compile(
-    rf"""(?<!\S)((?:["'(<\[{_OPEN}]|\*\*)*+)(\S*?[^\s{_AFTER}])([{_APOSTROPHE}]s)?([{_AFTER}]*+)(?!\S)"""
+_OPEN, _CLOSE, _APOSTROPHE = "`\u201c\u2018\u00ab\u300c\u300e", "`\u201d\u2019\u00bb\u300d\u300f", "'\u2019"
+_WRAP = "\"')>]*,;:" + _CLOSE + scripts.PAUSES  # what may follow a word without ending its sentence
+_AFTER = re.escape(_WRAP + ".!?" + scripts.FULL_STOPS)
+_WIDE = scripts.FULL_STOPS + scripts.PAUSES + scripts.BRACKETS
+_PIECE = re.compile(rf"""((?:["'(<\[{_OPEN}]|\*\*)*+)(\S*?[^\s{_AFTER}])([{_APOSTROPHE}]s)?([{_AFTER}]*+)""")
+_BLANK = re.compile(f"[{INVISIBLE}{EMOJI}\ufe0f]|(?<=[{EMOJI}\ufe0f])\u200d")
+# With no spaces, each letter with its marks counts as a word. So does whatever stands between such letters.
+_LETTERS = re.compile(rf"(?:[{KATAKANA}]++|[{UNSPACED}][{ACCENTS}]*+|[^\s{UNSPACED}{KATAKANA}{_WIDE}]++)[{_WIDE}]*+")
+_GLUE = rf"[^\W{UNSPACED}{KATAKANA}]"  # a mark beside this is an apostrophe
+_QUOTATION = re.compile(
+    rf"""(?<!{_GLUE})(?:'(.{{1,200}}?)'|"([^"\n]{{1,200}})"|[{_OPEN}](.{{1,200}}?)[{_CLOSE}])(?!{_GLUE})"""
 )
-_QUOTATION = re.compile(rf"""(?<!\w)(?:'(.{{1,200}}?)'|"([^"\n]{{1,200}})"|[{_OPEN}](.{{1,200}}?)[{_CLOSE}])(?!\w)""")
-_PLAIN = re.compile(rf"[^\W\d_]+(?:[{_APOSTROPHE}-][^\W\d_]+)*")
-_RUN = re.compile(r"[^\W_]+")
+_PLAIN = re.compile(rf"(?:[^\W\d_]|[{ACCENTS}])++(?:[{_APOSTROPHE}-](?:[^\W\d_]|[{ACCENTS}])++)*+")
+_RUN = re.compile(rf"(?:[^\W_]|[{ACCENTS}])++")
+_CHUNK = re.compile(r"\S++")
+_COMPOUND = 12  # letters of the longest word that is looked for in a text with no spaces
 _NUMBER = re.compile(r"[$€£¥+-]?\d[\d,]*(?:\.\d+)?%?")
 _EXTENSION = re.compile(r"\.[^\W\d]\w{0,4}$")
 _ACRONYM = 3  # so few capitals are an abbreviation, which is not to be taken for an id
+_SENTENCE = 3  # words
 _MARKS = 5  # characters of a code's pattern that tell its form
 
 
@@ -48,7 +59,7 @@ def short_hash(text: str) -> str:
 
 @lru_cache(maxsize=1 << 14)
 def stem(word: str) -> str:
-    word = word.casefold()
+    word = caseless(word)
     return short_hash(word[:_STEM] if len(word) > _STEM else word.removesuffix("s") or word)
 
 
@@ -64,7 +75,7 @@ def form_of(word: str) -> str:
     """`Ann` is a name, `7.5` is `9`, `a@b.org` is `@`, `x.txt` is `.a`, and `ann_lee_42` is `a_a_9`."""
     if _PLAIN.fullmatch(word) and not (word.isupper() and len(word) > 1):
         return NAME if word[0].isupper() else WORD
-    if word.isalpha() and len(word) <= _ACRONYM:
+    if is_alpha(word) and len(word) <= _ACRONYM:
         return "A" * len(word)
     if _NUMBER.fullmatch(word):
         return "9"
@@ -84,12 +95,15 @@ class Wording:
 
     @cached_property
     def tokens(self) -> list[Token]:
-        tokens, text = [], self.text
-        for piece in _PIECE.finditer(text):
+        tokens, text = [], _BLANK.sub(" ", self.text)
+        chunks = (_LETTERS if runs_on(text) else _CHUNK).finditer(text)
+        pieces = list(filter(None, [_PIECE.fullmatch(text, *chunk.span()) for chunk in chunks]))
+        is_shouted = _is_shouted([piece[2] for piece in pieces])
+        for piece in pieces:
             word, marks, (start, end) = piece[2], piece[4], piece.span(2)
             is_initial = marks == "." and len(word) == 1 and word.isupper()
             stop = (not is_initial and marks.strip(_WRAP) != "") or text.startswith("\n", piece.end())
-            form = form_of(word)
+            form = WORD if is_shouted and word.isupper() and _PLAIN.fullmatch(word) else form_of(word)
             key = stem(word) if form in (WORD, NAME) else form
             tokens.append(Token(word, key, form, start, end, stop or (piece.end() > end and not is_initial), stop))
         return tokens
@@ -126,7 +140,11 @@ class Wording:
 
     @cached_property
     def vocabulary(self) -> set[str]:
-        return {token.text.casefold() for token in self.tokens}
+        """With no spaces, any stretch may be a word."""
+        words = [token.text for token in self.tokens]
+        for size in range(2, _COMPOUND + 1) if runs_on(self.text) else ():
+            words += [self.text[at : at + size] for at in range(len(self.text) - size + 1)]
+        return {*map(str.casefold, words), *map(caseless, words)}
 
     def before(self, at: int) -> str:
         return EDGE if at == 0 or self.tokens[at - 1].stop else self.tokens[at - 1].key
@@ -184,6 +202,14 @@ class Wording:
 
     def _text(self, at: int, end: int) -> str:
         return self.text[self.tokens[at].start : self.tokens[end - 1].end]
+
+
+def _is_shouted(words: list[str]) -> bool:
+    """Whether a text is in capitals, which then mark no code. A few codes on their own are no sentence."""
+    if any(word.islower() and _PLAIN.fullmatch(word) for word in words):
+        return False
+    capitals = [word for word in words if word.isupper() and is_alpha(word)]
+    return len(capitals) >= _SENTENCE and len(set(map(len, capitals))) > 1
 
 
 def _ends(text: str) -> str:
