@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pytest
-from hardships import room
+from hardships import commoner, room
 from msgspec import json
 from msgspec.structs import replace
 from recording import demonstration, mixed, rebuilt, records, refund, sql
@@ -61,6 +61,15 @@ def test_no_byte_is_left_while_another_handle_is_open(target, reader):
         assert team.forget(episode=f"{MARK}-202") + team.forget(agent=MARK) == 3
         assert not [each for each in [MARK.encode(), *packed] if each in content(target)]
         assert records(other) == rebuilt(KEPT)
+
+
+def test_no_byte_is_left_while_another_process_has_the_store_open(path):
+    with memco.open(path) as team, commoner() as ask:
+        team.add_all([*KEPT, marked("text", 200)])
+        assert ask(f"(team := memco.open({str(path)!r})).add(refund(100)).stored") == "True"
+        team.forget(agent=MARK)
+        assert not traces(path)
+        assert ask("records(team), team.close()") == repr((rebuilt([*KEPT, refund(100)]), None))
 
 
 @contextmanager
