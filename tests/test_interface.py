@@ -3,7 +3,9 @@
 import asyncio
 import dataclasses
 from datetime import UTC, datetime
+from itertools import repeat
 from math import inf, nan
+from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
@@ -24,6 +26,7 @@ from recording import (
 
 import memco
 from memco import InputError, Step, StoreError, ToolCall, checks
+from memco.reading import FactsReader, PhraseReader, TextReader
 
 
 @pytest.fixture
@@ -59,6 +62,10 @@ BAD_OPENINGS = [
     ({"id": "x" * (checks.MAX_NAME + 1)}, "id .* limit"),
     ({"at": datetime(2020, 1, 1)}, "time zone"),
     ({"at": "2020-01-01T00:00:00Z"}, "at must be a datetime"),
+    ({"at": datetime.min.replace(tzinfo=UTC)}, "year from 2"),
+    ({"actions": repeat("look")}, "limit of 50,000"),
+    ({"actions": ["x" * checks.MAX_TEXT] * checks.MAX_ACTIONS}, "actions has 100,000,000,000 characters"),
+    ({"tools": [{"type": "function"}]}, "given by name"),
 ]
 BAD_STEPS = [
     ({"action": None}, "action must be a string or a memco.ToolCall"),
@@ -77,6 +84,13 @@ BAD_STEPS = [
     ({"reward": nan}, "reward must be a finite number"),
     ({"reward": 10**400}, "reward must be a finite number"),
     ({"reward": "1"}, "reward must be a finite number"),
+    ({"reward": 10**5000}, "number or None, not int"),
+    ({"action": {"name": "look"}}, r"Pass memco.ToolCall\(name"),
+    ({"action": memco.Advice()}, "Pass advice.action"),
+    ({"action": ToolCall("f", "{}")}, "json.loads"),
+    ({"observation": b"dark"}, "Decode it"),
+    ({"observation": None}, 'Pass ""'),
+    ({"observation": "\ud83d"}, 'errors="replace"'),
 ]
 BAD_CALLS = [
     (lambda team: team.agent(""), "agent's name"),
@@ -199,6 +213,52 @@ def test_an_episode_at_its_limit_can_still_be_finished(team, monkeypatch):
         episode.observe("one more")
     episode.finish(True, score=0.5)
     assert list(team.episodes()) == [refund(0)]
+
+
+def test_an_episode_that_is_full_of_text_can_still_be_finished(team, monkeypatch):
+    monkeypatch.setattr(checks, "MAX_EPISODE", 20)
+    episode = team.agent("a").episode("win")
+    episode.step("look", "dark", actions=["look"])
+    with pytest.raises(InputError, match="at most 20 characters"):
+        episode.step("look", "dark", actions=["look"])
+    episode.observe("hello")
+    assert episode.finish(True).stored
+    with pytest.raises(InputError, match="at most 20 characters"):
+        team.add(refund(0))
+
+
+@pytest.mark.parametrize("reader", [TextReader(), PhraseReader(), FactsReader()], ids=lambda reader: reader.name)
+def test_a_step_that_the_reader_refuses_leaves_no_trace(team, reader):
+    episode = team.agent("a", reader=reader).episode("win", actions=["look"])
+    with pytest.raises(InputError, match="cannot read a ToolCall"):
+        episode.step(ToolCall("f"), "done")
+    assert episode.explore() == "look"
+    episode.finish(True)
+    assert next(team.episodes()).events == ()
+
+
+def test_a_forgotten_await_is_named(team):
+    episode, reply = team.agent("a").episode("win"), asyncio.sleep(0)
+    for call in (
+        lambda: episode.step(reply, ""),
+        lambda: episode.step("look", reply),
+        lambda: episode.step("look", "", actions=reply),
+    ):
+        with pytest.raises(InputError, match="Await it"):
+            call()
+    reply.close()
+
+
+def test_what_numpy_gives_is_taken_as_plain_values(team):
+    import numpy as np
+
+    episode = team.agent("a").episode(np.str_("win"), actions=np.array(["look"]))
+    call = ToolCall("f", {"n": np.int64(3), "xs": np.array([0.5]), "file": Path("a.txt")})
+    episode.step(call, "", error=np.False_, reward=np.float32(1))
+    episode.finish(np.True_)
+    [stored] = team.episodes()
+    assert stored.success is True
+    assert stored.steps == (Step(ToolCall("f", {"n": 3, "xs": [0.5], "file": "a.txt"}), "", reward=1.0),)
 
 
 def test_what_was_passed_is_copied(team):

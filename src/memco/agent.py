@@ -62,7 +62,7 @@ class Episode:
         self.id, self._agent, self._opening, self._at = id, agent, opening, at
         self._memory = agent._memory
         self._events: list[Event] = []
-        self._finished = False
+        self._size, self._finished = 0, False
         # Until a tool call shows what kind of agent this is, each likely reader keeps a guide.
         readers = [agent.reader] if agent.reader else _likely_readers(opening)
         self._guides = {reader.name: self._memory.guide(agent.name, reader, opening) for reader in readers}
@@ -99,7 +99,7 @@ class Episode:
             id=self.id,
             agent=self._agent.name,
             at=self._at,
-            success=None if success is None else checks.flag(success, "success"),
+            success=checks.success(success),
             score=checks.number(score, "score"),
             reader=reader.name if reader else None,
             opening=self._opening,
@@ -119,13 +119,14 @@ class Episode:
     def _record(self, event: Event) -> None:
         if self._finished:
             raise InputError(f"Episode {self.id} is finished. Begin another with agent.episode().")
-        checks.length(len(self._events) + 1)
+        checks.length(len(self._events) + 1, size := self._size + checks.size(event))
         with self._memory.cache.lock:
             if isinstance(event, Step) and isinstance(event.action, ToolCall) and not self._agent.reader:
                 self._guides = {TOOLS.name: self._guides.get(TOOLS.name) or self._late_tool_guide()}
             for guide in self._guides.values():
                 guide.follow(event)
         self._events.append(event)
+        self._size = size
 
     def _late_tool_guide(self) -> Guide | CallGuide:
         guide = self._memory.guide(self._agent.name, TOOLS, self._opening)

@@ -96,6 +96,7 @@ class Trail:
         listed = before is not None and act in before
         is_prose = isinstance(event.action, str) and [arg.kind for arg in act.args] == [PROSE]
         if is_prose and not (shifted or listed or event.error or event.reward):
+            self.offers = offers  # the same, unless the first list is an empty one
             return None
 
         enabler = self.ways[act.template][act].enabler if listed and act not in self._opening_offers else None

@@ -8,8 +8,8 @@ from unicodedata import category, normalize
 _MARKED = chain(range(0x300, 0x2100), range(0x3000, 0x3100), range(0xFE00, 0xFE30))
 ACCENTS = "".join([each for each in map(chr, _MARKED) if category(each)[0] == "M"]) + "\u200c\u200d"
 """Accents, vowel signs and joiners. They belong to their word, though `\\w` and `isalpha` leave them out."""
-INVISIBLE = "\0\u200b\u200e\u200f\u061c\u202a\u202b\u202c\u2066\u2067\u2068\u2069\ufeff"
-"""They part words as a space does, or say which way the text runs."""
+INVISIBLE = "\0\u200b\u200e\u200f\u061c\u202a\u202b\u202c\u2066\u2067\u2068\u2069\ufe0e\ufe0f\ufeff"
+"""They part words as a space does, say which way the text runs, or pick a glyph."""
 FULL_STOPS = "。！？｡؟۔।॥։።။។"  # noqa: RUF001
 PAUSES = "，、：；،؛\u037e…¿¡"  # noqa: RUF001
 BRACKETS = "„「」『』（）【】《》〈〉"  # noqa: RUF001

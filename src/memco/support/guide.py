@@ -55,8 +55,8 @@ class Guide:
         return bool(self._agenda.literal.ways)
 
     def follow(self, event: Event) -> None:
-        self._events.append(event)
         moment = self._situation.follow(event)
+        self._events.append(event)  # only now, as the reader may refuse it
         self._observation = event.observation
         if moment:
             self._letdowns.follow(moment, was_advised=moment.act == self._choice.act)

@@ -23,7 +23,7 @@ _WRAP = "\"')>]*,;:" + _CLOSE + scripts.PAUSES  # what may follow a word without
 _AFTER = re.escape(_WRAP + ".!?" + scripts.FULL_STOPS)
 _WIDE = scripts.FULL_STOPS + scripts.PAUSES + scripts.BRACKETS
 _PIECE = re.compile(rf"""((?:["'(<\[{_OPEN}]|\*\*)*+)(\S*?[^\s{_AFTER}])([{_APOSTROPHE}]s)?([{_AFTER}]*+)""")
-_BLANK = re.compile(f"[{INVISIBLE}{EMOJI}\ufe0f]|(?<=[{EMOJI}\ufe0f])\u200d")
+_BLANK = re.compile(f"[{INVISIBLE}{EMOJI}]|(?<=[{EMOJI}\ufe0f])\u200d")
 # With no spaces, each letter with its marks counts as a word. So does whatever stands between such letters.
 _LETTERS = re.compile(rf"(?:[{KATAKANA}]++|[{UNSPACED}][{ACCENTS}]*+|[^\s{UNSPACED}{KATAKANA}{_WIDE}]++)[{_WIDE}]*+")
 _GLUE = rf"[^\W{UNSPACED}{KATAKANA}]"  # a mark beside this is an apostrophe
