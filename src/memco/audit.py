@@ -13,6 +13,8 @@ from memco.local.workflows import Workflows
 from memco.memory import Memory
 from memco.promotion.abstraction import anonymous, names_a_thing
 from memco.promotion.admission import evidence, objection
+from memco.promotion.ageing import review
+from memco.promotion.lapses import Review
 from memco.promotion.records import Record, record, record_claims, record_key
 from memco.store.catalogue import Catalogue
 
@@ -46,6 +48,17 @@ class _Found(NamedTuple):
     page: Page
     general: Page
     claim: Relation
+    review: Review
+
+    @property
+    def votes(self) -> Votes:
+        return self.review.recent.get(self.claim) or evidence(self.page, self.claim)
+
+    @property
+    def change(self) -> Change | None:
+        if isinstance(self.claim, Workflow):
+            return self.page.view(Workflows).change(self.claim)
+        return self.review.stale.get(self.claim)
 
 
 def records(memory: Memory, owner: str, *, admitted: bool = True) -> list[Record]:
@@ -53,12 +66,8 @@ def records(memory: Memory, owner: str, *, admitted: bool = True) -> list[Record
     listed = []
     with memory.cache.lock:
         for found in _claims(memory, owner):
-            votes = evidence(found.page, found.claim)
-            is_held = (
-                _objection(memory, found.id, found.claim, votes) is None
-                if owner == GLOBAL
-                else not _change(found.page, found.claim)
-            )
+            votes = found.votes
+            is_held = _objection(memory, found.id, found.claim, votes) is None if owner == GLOBAL else not found.change
             if is_held == admitted:
                 listed.append(_record(memory, found, votes))
     return sorted(listed, key=lambda each: (each.kind, -each.bound, each.key))
@@ -66,8 +75,8 @@ def records(memory: Memory, owner: str, *, admitted: bool = True) -> list[Record
 
 def verdict(memory: Memory, key: str, agent: str | None) -> Verdict:
     with memory.cache.lock:
-        id, page, _, claim = found = _find(memory, key, agent)
-        return Verdict(id, claim, _record(memory, found, evidence(page, claim)), *_standing(memory, found))
+        found = _find(memory, key, agent)
+        return Verdict(found.id, found.claim, _record(memory, found, found.votes), *_standing(memory, found))
 
 
 def explain(memory: Memory, key: str, agent: str | None) -> Explanation:
@@ -90,7 +99,7 @@ def require(memory: Memory, key: str) -> None:
 
 
 def _record(memory: Memory, found: _Found, votes: Votes) -> Record:
-    described = record(*found, votes, memory.settings.alpha)
+    described = record(found.id, found.page, found.general, found.claim, votes, memory.settings.alpha)
     return structs.replace(described, blocked=True) if described.key in memory.cache.blocked else described
 
 
@@ -110,8 +119,8 @@ def _claims(memory: Memory, owner: str | None, kind: str | None = None) -> Itera
         wanted = list({*batch, *[id._replace(topic=GENERAL) for id in batch]})
         pages = dict(zip(wanted, memory.cache.load(wanted), strict=True))
         for id in batch:
-            general = pages[id._replace(topic=GENERAL)]
-            yield from (_Found(id, pages[id], general, claim) for claim in record_claims(pages[id]))
+            general, reviewed = pages[id._replace(topic=GENERAL)], _review(memory, id)
+            yield from (_Found(id, pages[id], general, claim, reviewed) for claim in record_claims(pages[id]))
 
 
 def _find(memory: Memory, key: str, agent: str | None) -> _Found:
@@ -131,17 +140,20 @@ def _standing(memory: Memory, found: _Found) -> tuple[bool, str]:
     if not is_shared(id.topic) or names_a_thing(claim):
         return False, "it names things in one scene, so it never leaves its agent"
     claim = Workflow(claim.shape, anonymous(claim.steps)) if isinstance(claim, Workflow) else claim
-    votes = evidence(page := memory.cache.load([id])[0], claim)
-    why_not = _objection(memory, id, claim, votes)
+    shared = _Found(id, memory.cache.load([id])[0], found.general, claim, _review(memory, id))
+    why_not = _objection(memory, id, claim, votes := shared.votes)
     reason = (
         why_not
         or f"its {'bound' if settings.admission == 'wilson' else 'support rate'} is at least {settings.min_bound:g}"
     )
     reason = reason if claim == found.claim else f"without its names it is {record_key(id, claim)}, and {reason}"
     reason = f"{reason}, with {votes.support} for and {votes.against} against among all agents"
-    change = _change(page, claim) or _change(found.page, found.claim)
+    change = shared.change or found.change
     return why_not is None, f"it is stale: {change}. So only those episodes count, and {reason}" if change else reason
 
 
-def _change(page: Page, claim: Relation) -> Change | None:
-    return page.view(Workflows).change(claim) if isinstance(claim, Workflow) else None
+def _review(memory: Memory, id: PageId) -> Review:
+    if id.topic != GENERAL:
+        return Review()
+    ids = [id, id._replace(owner=GLOBAL)]
+    return review(memory.cache.load, list(zip(ids, memory.cache.load(ids), strict=True)))[id.owner == GLOBAL]

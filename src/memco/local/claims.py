@@ -117,13 +117,17 @@ class Casting(Relation, frozen=True):
 
 
 class Dated(Relation, frozen=True):
-    """One episode's route, and its agent's digest. Stamps sort as the episodes' times do."""
+    """One episode's route, and its agent's digest. Stamps sort as the episodes' times do.
+
+    An episode of calls has one for each tool, which is its `shape`, with its dealings with that tool as `notes`.
+    """
 
     stamp: str
     agent: str
     shape: str
     steps: Steps
     won: bool
+    notes: str = ""
 
     @property
     def route(self) -> Route:

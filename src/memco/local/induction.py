@@ -9,12 +9,13 @@ from memco.digests import digest
 from memco.episodes import StoredEpisode, ToolCall
 from memco.local import conditions, findings, routes
 from memco.local.calls import induction as calls
+from memco.local.calls.dealings import agent_digest, dealings
 from memco.local.claims import Asked, Case, Claim, Dated, Duration, Route, Votes, Winner
 from memco.local.conditions import Vote
 from memco.local.meanings import meanings, passed_by
 from memco.local.mechanics import mechanics
 from memco.local.outcomes import judge
-from memco.local.pages import GENERAL, MEANINGS, goal_topic, scene_topic, task_topic
+from memco.local.pages import GENERAL, MEANINGS, goal_topic, scene_topic, task_topic, tool_topic
 from memco.local.patterns import SIGHTING
 from memco.local.precedents.claims import Wording, topic
 from memco.local.precedents.distillation import distil
@@ -38,7 +39,7 @@ def induce(episode: StoredEpisode, reader: Reader) -> Topics:
     reading = grammar.read(episode.opening)
     if isinstance(reading, CallReading):
         counts, votes = calls.study(episode, reading)
-        return {GENERAL: _counted(counts) | _voted(votes)}
+        return _calls(episode, _counted(counts) | _voted(votes))
     trail = Trail(reading, episode.opening)
     for event in episode.events:
         trail.follow(event)
@@ -60,6 +61,16 @@ def induce(episode: StoredEpisode, reader: Reader) -> Topics:
     return {topic: votes for topic, votes in topics.items() if votes}
 
 
+def _calls(episode: StoredEpisode, votes: dict[Claim, Votes]) -> Topics:
+    stamp, agent, won = _stamp(episode), agent_digest(episode.agent), episode.success
+    dated = (Dated(stamp, agent, tool, (), bool(won), notes) for tool, notes in dealings(votes, won=won))
+    return {GENERAL: votes} | {tool_topic(each.shape): _counted([each]) for each in dated}
+
+
+def _stamp(episode: StoredEpisode) -> str:
+    return f"{episode.at.astimezone(UTC).isoformat(timespec='microseconds')} {digest(episode.id, 4)}"
+
+
 def _precedent(story: Story, rules: Iterable[Claim], *, won: bool | None) -> Topics:
     """A lost episode counts against its outline, and only a won one can be followed."""
     topics = {GENERAL: _counted(rules) | _voted(geography(story))}
@@ -73,8 +84,8 @@ def _outcome(episode: StoredEpisode, trail: Trail, goal: Atom, hints: Iterable[C
     acts = routes.essentials(trail, goal.args)
     won, length = bool(episode.success), len(episode.steps)
     route = Route(goal.template, routes.abstract(acts, trail, goal.args), won, 0 if won else length)
-    agent, at = digest([episode.agent, goal.template], 4), episode.at.astimezone(UTC).isoformat(timespec="microseconds")
-    dated = Dated(f"{at} {digest(episode.id, 4)}", agent, goal.template, route.steps, won)
+    agent = digest([episode.agent, goal.template], 4)
+    dated = Dated(_stamp(episode), agent, goal.template, route.steps, won)
     claims = [route, dated, *[Winner(goal.template, agent)] * won, Duration(goal.template, length), *hints]
     # Any word of such a goal may also be a value in a call or a result, so its wording never counts as common.
     if not any(isinstance(step.action, ToolCall) for step in episode.steps):

@@ -30,6 +30,11 @@ def goal_topic(shape: str) -> str:
     return f"goal {digest(shape)}"
 
 
+def tool_topic(tool: str) -> str:
+    """It is shared and loaded as a goal's page is: with only its latest episodes."""
+    return goal_topic(f"{tool}()")
+
+
 def scene_topic(scene: str) -> str:
     return f"scene {scene}"
 

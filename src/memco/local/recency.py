@@ -1,31 +1,40 @@
-"""Notices that a workflow's world has changed, from the latest episodes of its goal shape by their `at`."""
+"""Notices that a record's world has changed, from the latest episodes of its goal shape or its tool, by their `at`."""
 
 from bisect import insort
 from collections import Counter
-from collections.abc import Callable
-from math import comb
+from collections.abc import Callable, Iterable
+from enum import Enum
+from math import ceil, comb, log2
 from typing import NamedTuple
 
 from memco.local.claims import Dated, Route, Votes
 from memco.local.patterns import Steps
 
 WINDOW = 64
-"""The latest episodes of a goal shape that are looked at, and so all that are loaded."""
+"""The latest episodes of a goal shape or a tool that are looked at, and so all that are loaded."""
 _SURPRISE = 0.002  # a run of episodes that is less likely than this, were nothing changed, shows a change
+RUN = ceil(-log2(_SURPRISE))
+"""The fewest contradictions that a coin tossed for each outcome could not explain."""
+_EXCEPTIONS = 6  # votes for a record of calls, past which a run against it is not followed any further back
 _LUCK = 2  # wins that do not show that a workflow ever was the way
 _AGREEING = 2  # wins that must go one new way before the old way counts as replaced
 
 
+class Sign(Enum):
+    IN_VAIN = "it has mostly been followed in vain"
+    REPLACED = "its goal has been won another way"
+    CONTRADICTED = "it has mostly been contradicted"
+    SUPERSEDED = "another call, or none, has mostly taken its place"
+
+
 class Change(NamedTuple):
-    """The episodes since a workflow stopped winning, the latest first."""
+    """The episodes since a record stopped holding, the latest first."""
 
     since: list[Dated]
-    is_contradicted: bool
-    """Whether it was carried out in vain. Otherwise the agents who won by it have been winning another way."""
+    sign: Sign
 
     def __str__(self) -> str:
-        how = "it has mostly been followed in vain" if self.is_contradicted else "its goal has been won another way"
-        return f"in the latest {len(self.since)} episodes, since {self.since[-1].stamp.split()[0]}, {how}"
+        return f"in the latest {len(self.since)} episodes, since {self.since[-1].stamp.split()[0]}, {self.sign.value}"
 
 
 class Window:
@@ -34,18 +43,23 @@ class Window:
         self.wins: Counter[str] = Counter()
         """Each agent's, over all time."""
 
+    @property
+    def latest(self) -> list[Dated]:
+        """The latest first."""
+        return self._latest[::-1]
+
     def add(self, episode: Dated) -> None:
         insort(self._latest, episode, key=lambda each: each.stamp)
         del self._latest[:-WINDOW]
 
     def change(self, ever: Votes, roles: int, verdict: Callable[[Route], bool | None]) -> Change | None:
         """`verdict` is a route's vote on a workflow, which has had these votes in all, and has this many roles."""
-        episodes = self._latest[::-1]
+        episodes = self.latest
         votes = [verdict(each.route) for each in episodes]
         if length := _contradicted(votes, ever):
-            return Change(episodes[:length], is_contradicted=True)
+            return Change(episodes[:length], Sign.IN_VAIN)
         since = episodes[: votes.index(True)] if True in votes else episodes
-        return Change(since, is_contradicted=False) if self._is_replaced(since, ever.support, roles) else None
+        return Change(since, Sign.REPLACED) if self._is_replaced(since, ever.support, roles) else None
 
     def _is_replaced(self, since: list[Dated], support: int, roles: int) -> bool:
         """Newcomers may live in another world, so only as much support counts as must have been these agents' own."""
@@ -60,6 +74,29 @@ class Window:
 
 def count_roles(steps: Steps) -> int:
     return len({slot.role for step in steps for slot in step.slots} - {-1})
+
+
+def may_lapse(ever: Votes) -> bool:
+    """A quick test of whether a record with these votes has enough on each side for a change to show."""
+    return min(ever[:2]) >= RUN and _is_surprising(min(ever.against, WINDOW), ever)
+
+
+def lapsed(latest: Iterable[bool | None], ever: Votes) -> int:
+    """How many of a record's votes, the latest first, show that it no longer holds. With no sign of that, 0.
+
+    Either they mostly contradict it, or it has gone without support for longer than its whole record can explain.
+    """
+    votes, wins = [], 0
+    for vote in latest:
+        if (wins := wins + (vote is True)) > _EXCEPTIONS:
+            break
+        votes.append(vote)
+    drought = votes[: votes.index(True)] if wins else votes
+    return _contradicted(votes, ever) or len(drought) * _is_surprising(drought.count(False), ever)
+
+
+def _is_surprising(misses: int, ever: Votes) -> bool:
+    return misses >= RUN and (ever.against / (ever.support + ever.against)) ** misses < _SURPRISE
 
 
 def _contradicted(votes: list[bool | None], ever: Votes) -> int:

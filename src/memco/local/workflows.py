@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from memco.local.claims import Claim, Dated, Duration, Route, Votes, Winner, Workflow
 from memco.local.patterns import Progress, Slot, Steps, common
-from memco.local.recency import Change, Window, count_roles
+from memco.local.recency import Change, Sign, Window, count_roles
 
 _LEADERS = 8  # the commonest winning routes, from which workflows are drawn
 _HABIT = 0.8  # a step in this share of a workflow's wins belongs to it; the few wins without it were luck
@@ -143,7 +143,7 @@ class Workflows:
     def votes(self, workflow: Workflow) -> Votes:
         """A win by the way that has replaced a workflow counts against it."""
         era, stale = self._stand()
-        if (change := stale.get(workflow)) and not change.is_contradicted:
+        if (change := stale.get(workflow)) and change.sign == Sign.REPLACED:
             return Votes(0, wins := sum(each.won for each in change.since), wins)
         return era.votes(workflow)
 

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from memco.local.calls.claims import Habit
+from memco.local.calls.dealings import without_habits
 from memco.local.claims import Claim, Condition, Dated, Effect, Route
 from memco.local.induction import Topics
 from memco.local.pages import GLOBAL, Ballot, PageId, is_shared
@@ -34,4 +35,6 @@ def anonymous(steps: Steps) -> Steps:
 
 def _abstract(claim: Claim) -> Claim:
     """Induction writes every other claim of a shared topic in kinds and roles to begin with."""
-    return replace(claim, steps=anonymous(claim.steps)) if isinstance(claim, (Route, Dated)) else claim
+    if isinstance(claim, Dated):
+        return replace(claim, steps=anonymous(claim.steps), notes=without_habits(claim.notes))
+    return replace(claim, steps=anonymous(claim.steps)) if isinstance(claim, Route) else claim

@@ -1,5 +1,7 @@
 """The evidence for a record about calls, and its wording."""
 
+from collections.abc import Mapping
+
 from memco.local.calls.claims import (
     ANY_ERROR,
     START,
@@ -17,8 +19,9 @@ from memco.local.calls.claims import (
     Usage,
     Worked,
 )
+from memco.local.calls.dealings import Dealings
 from memco.local.calls.sources import ALL, FIRST, LAST, NAMED, NEXT
-from memco.local.claims import Votes
+from memco.local.claims import Claim, Votes
 from memco.local.pages import Page
 from memco.reading.tools import is_notation
 from memco.reading.tools.wording import INNER_NAME, NAME, QUOTED, WORD, WORDS
@@ -43,7 +46,15 @@ _PICKS = {
 }
 
 
-def evidence(page: Page, claim: CallRecord) -> Votes:
+class Aged(Page):
+    """A page on which some records go by their `recent` evidence, as their world has changed."""
+
+    recent: Mapping[Claim, Votes] = {}
+
+
+def evidence(page: Page | Dealings, claim: CallRecord) -> Votes:
+    if isinstance(page, Aged) and claim in page.recent:
+        return page.recent[claim]
     support, against, _ = page[claim]
     match claim:
         case Succession():

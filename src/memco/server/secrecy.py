@@ -51,7 +51,7 @@ FIELDS: dict[type, dict[str, Holds]] = {
     claims.Route: _fields("won lost_after", shape=SHAPE, steps=PATTERNS),
     claims.Duration: _fields("steps", shape=SHAPE),
     claims.Workflow: _fields(shape=SHAPE, steps=PATTERNS),
-    claims.Dated: _fields("stamp agent won", shape=SHAPE, steps=PATTERNS),
+    claims.Dated: _fields("stamp agent won notes", shape=SHAPE, steps=PATTERNS),
     claims.Winner: _fields("agent", shape=SHAPE),
     claims.Outline: _fields(steps=PATTERNS),
     claims.Heard: _fields("word"),

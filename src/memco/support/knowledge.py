@@ -10,12 +10,14 @@ from memco.local.claims import Case, Claim, Relation, Votes, Witness, Workflow
 from memco.local.pages import GENERAL, GLOBAL, MEANINGS, Page, PageId, goal_topic, scene_topic, task_topic
 from memco.local.patterns import Steps
 from memco.local.workflows import Workflows
+from memco.promotion import ageing
 from memco.promotion.abstraction import anonymous
 from memco.promotion.admission import evidence, objection, rate
 from memco.promotion.records import Record, is_common, record, record_key
 from memco.reading.forms import Grammar, Reader, Rule, is_private
 from memco.settings import Settings
 from memco.support.blocking import without
+from memco.support.calls.present import present
 
 Load = Callable[[Sequence[PageId]], list[Page]]
 RelationType = TypeVar("RelationType", bound=Relation)
@@ -102,6 +104,13 @@ class Knowledge:
         self.scene, self.task, own_meanings, meanings, *goals = self._sources([*own, (GLOBAL, MEANINGS), *wanted])
         self.meanings = [own_meanings, meanings][: 1 + self.settings.use_global]
         self._goals = {shape: goals[2 * index : 2 * index + 2] for index, shape in enumerate(shapes)}
+
+    def keep_to_the_present(self) -> None:
+        """Of tool calls, put aside what the latest episodes have overturned."""
+        reviews = ageing.review(self._load, self.general)
+        self.general = [Source(id, present(page, each)) for (id, page), each in zip(self.general, reviews, strict=True)]
+        self.own = self.general[0].page
+        self.pooled = self.general[self.settings.use_global].page
 
     def pooled_for(self, shape: str) -> Page:
         return self._goals[shape][self.settings.use_global].page if shape in self._goals else Page()

@@ -24,6 +24,7 @@ class CallGuide:
     """It makes up its mind when it is asked, from the events alone, so asking changes nothing."""
 
     def __init__(self, knowledge: Knowledge, reading: CallReading, opening: Opening) -> None:
+        knowledge.keep_to_the_present()
         self._knowledge, self._reading, self._opening = knowledge, reading, opening
         self._talk = Conversation(opening.goal, opening.observation)
         self._setbacks = Setbacks(knowledge, self._talk)
