@@ -31,8 +31,10 @@ class Copy:
 
     def updated(self, update: Update, words: frozenset[str], seen: dict[str, set[str]]) -> "Copy":
         """Episodes in progress keep a page that is replaced."""
-        copy = Copy(asked={each: set() for each in self.asked}) if update.whole else self
-        copy.page.add(list(_gains(copy.page, update)))
+        if update.whole:
+            copy = Copy(Page(_totals(update)), asked={each: set() for each in self.asked})
+        else:
+            (copy := self).page.add(list(_gains(self.page, update)))
         copy.version = update.version
         copy.asked.update({each: set() for each in update.withheld})
         for each in copy.asked.keys() & seen.keys():
@@ -124,13 +126,16 @@ class Visit:
         return any(update.unlocked for update in answer.content)
 
 
-def _gains(page: Page, update: Update) -> Iterator[tuple[Claim, Votes]]:
-    """Votes only grow, so a total that is lower comes from an answer that another thread's has overtaken."""
+def _totals(update: Update) -> list[tuple[Claim, Votes]]:
     try:
-        totals = codec.votes(update.votes)
+        return codec.votes(update.votes)
     except msgspec.DecodeError:
         raise StoreError("The server runs another release of MemCo than this client. Install the same one.") from None
-    for claim, (support, against, times) in totals:
+
+
+def _gains(page: Page, update: Update) -> Iterator[tuple[Claim, Votes]]:
+    """Votes only grow, so a total that is lower comes from an answer that another thread's has overtaken."""
+    for claim, (support, against, times) in _totals(update):
         old = page[claim]
         if min(gain := Votes(support - old[0], against - old[1], times - old[2])) >= 0 and any(gain):
             yield claim, gain

@@ -44,7 +44,7 @@ def _local(names: str) -> dict[str, Holds]:
     return dict.fromkeys(names.split(), Holds.LOCAL)
 
 
-WORD, PATTERNS, SHAPE, CODES = Holds.WORD, Holds.PATTERNS, Holds.SHAPE, Holds.NAME_CODES
+OPEN, WORD, PATTERNS, SHAPE, CODES = Holds.OPEN, Holds.WORD, Holds.PATTERNS, Holds.SHAPE, Holds.NAME_CODES
 
 FIELDS: dict[type, dict[str, Holds]] = {
     Rule: _fields("category", text=WORD),
@@ -136,6 +136,8 @@ def secrets(claim: Claim) -> Secrets | None:
     """None for a claim that no agent may be sent."""
     if not is_classed(type(claim)):
         return None
+    if all(holds is OPEN for holds in FIELDS[type(claim)].values()):  # as the most numerous claims are
+        return NONE
     fields = FIELDS[type(claim)] | ({"text": _RULES.get(claim.category, WORD)} if isinstance(claim, Rule) else {})
     held: dict[Holds, list[Any]] = {}
     for name, holds in fields.items():

@@ -1,10 +1,8 @@
 """Episodes and ballots as bytes."""
 
 import zlib
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cache, reduce
-from itertools import chain
 from operator import or_
 from typing import Any
 
@@ -27,7 +25,6 @@ _AnyClaim: Any = reduce(or_, Relation.__subclasses__(), Rule)
 _votes: json.Decoder[list[tuple[Claim, Votes]]] = json.Decoder(list[tuple[_AnyClaim, Votes]])
 _raw_votes = json.Decoder(list[tuple[Raw, Votes]])
 _claims: json.Decoder[list[Claim]] = json.Decoder(list[_AnyClaim])
-_entries = json.Decoder(list[Raw])
 _counts = json.Decoder(list[int])
 
 
@@ -59,14 +56,12 @@ def columns(claims: str, *counts: str) -> Iterator[tuple[Claim, Votes]]:
     return zip(found, map(cache(Votes), *numbers), strict=True)
 
 
-def total(pages: Sequence[bytes]) -> Iterable[tuple[Claim, Votes]]:
-    """The sum of several ballots' votes on one page. Most of them repeat, and each that does is decoded once."""
-    if len(pages) == 1:
-        return votes(pages[0])
-    times = Counter(chain.from_iterable(map(bytes, _entries.decode(page)) for page in pages))
+def total(pages: Iterable[bytes]) -> Iterable[tuple[Claim, Votes]]:
+    """The sum of several ballots' votes on one page."""
     sums: dict[Claim, Votes] = {}
-    for (claim, cast), n in zip(votes(b"[%b]" % b",".join(times)), times.values(), strict=True):
-        sums[claim] = plus(sums.get(claim), cast if n == 1 else Votes(n * cast[0], n * cast[1], n * cast[2]))
+    for page in pages:
+        for claim, cast in votes(page):
+            sums[claim] = plus(sums.get(claim), cast)
     return sums.items()
 
 
