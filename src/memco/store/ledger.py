@@ -23,6 +23,7 @@ from memco.store.schema import episodes, state
 
 FOLD = 32
 """Ballots at which a fold is due. Neighbouring ones share most claims, so folding many at once saves writes."""
+_FOLD_IN_LINE = 12  # where the fold holds up every writer: this halves the wait, for a twentieth more work in all
 _BACKLOG = 8 * FOLD  # unfolded ballots at which writers wait for the fold, as every new reader must read them all
 _BATCH = 200  # episodes held in memory, or relearned in one transaction
 
@@ -76,7 +77,7 @@ class Ledger:
             if rows:
                 connection.execute(_INSERT, rows)
                 now = now._replace(head=now.head + len(rows))
-                if now.head - now.folded >= FOLD:
+                if now.head - now.folded >= min(FOLD, _FOLD_IN_LINE):
                     now = self._fold(connection, now)
                 connection.execute(_SET_STATE, now._asdict())
         return are_new
