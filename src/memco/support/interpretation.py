@@ -1,7 +1,8 @@
 """Guesses what a goal asks for when its wording is new, or what its wording said has not won."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
 from heapq import nlargest
 from itertools import product
 from math import exp, log, prod
@@ -49,11 +50,18 @@ class Interpreter:
         self._knowledge, self._lexicon = knowledge, knowledge.meanings[-1].page.view(Lexicon)
         self._words, self._in_view = fold(goal_words(goal)), {entity.kind for entity in in_view}
         self._features = [word for word in features(goal) if word in self._lexicon.tasks]
-        self.named = dict(self._mentions())
-        """The kinds that the goal names, each with the positions of its words."""
-        self._odds = {kind: self._odds_of_a_part(kind) for kind in self.named}
         self._evidence: dict[Use, dict[str, float]] = {}
+        self._are_found: dict[Use, set[bool]] = {}
         self._goal = goal
+
+    @cached_property
+    def named(self) -> dict[str, range]:
+        """The kinds that the goal names, each with the positions of its words."""
+        return dict(self._mentions())
+
+    @cached_property
+    def _odds(self) -> dict[str, float]:
+        return {kind: self._odds_of_a_part(kind) for kind in self.named}
 
     def has_grounds(self, guess: Guess) -> bool:
         """A new word may be another task, or even its opposite, unless goals here keep bringing new words.
@@ -95,7 +103,7 @@ class Interpreter:
     def guesses(self) -> list[Guess]:
         """The likeliest first."""
         totals = self._lexicon.tasks.get(ANY_WORD, Counter())
-        counts = [self._lexicon.tasks[word] for word in self._features]
+        counts = _with_totals(self._lexicon.tasks[word] for word in self._features)
         held = {key: wins for key, wins in totals.items() if key in self._lexicon.outlines}  # a blocked one is not
         scores = {key: log(wins) + _weigh(key, wins / totals.total(), counts) for key, wins in held.items()}
         scores = {key: score + self._weigh_verbs(key) for key, score in scores.items()}
@@ -110,8 +118,10 @@ class Interpreter:
         return nlargest(_GUESSES, distinct.values(), key=lambda guess: guess.score)
 
     def _variations(self) -> list[Variation]:
+        if not self._features:
+            return []
         naming = {self._words[at] for span in self.named.values() for at in span}
-        return variations(plain_words(self._goal), naming.__contains__, self._lexicon) if self._features else []
+        return variations(plain_words(self._goal), naming.__contains__, self._lexicon)
 
     def _weigh_verbs(self, key: str) -> float:
         """Counts say little of a word that has been heard once or twice, but a step's own verb says much."""
@@ -126,9 +136,10 @@ class Interpreter:
             parts = [self._fillers(key, role, steps) if role in kept else [(0.0, "")] for role in roles]
             steps = variation.of(steps) if variation else steps
             for cast in product(*parts) if prod(map(len, parts)) <= _KINDS**4 else ():
-                kinds = [kind for _, kind in cast]
+                kinds = tuple([kind for _, kind in cast])
                 named = sum(self._odds.get(kind, 0) for kind in dict.fromkeys(kinds))
-                yield Guess(score + named + sum(fit for fit, _ in cast), *_merged(steps, kinds), records, variation)
+                merged, things = _merged(steps, kinds)
+                yield Guess(score + named + sum(fit for fit, _ in cast), merged, things, records, variation)
 
     def _fillers(self, key: str, role: int, steps: Steps) -> list[tuple[float, str]]:
         cast, use = self._lexicon.casts[key, role], uses(steps)[role]
@@ -151,11 +162,9 @@ class Interpreter:
     def _weigh_kinds(self, use: Use) -> dict[str, float]:
         kinds = self._lexicon.kinds
         totals = kinds.get((ANY_WORD, use), Counter())
-        counts = [kinds[word, use] for word in self._features if (word, use) in kinds]
-        return {
-            kind: _weigh(kind, max(totals[kind] / (totals.total() or 1), _RARE), counts)
-            for kind in {*totals, *self.named}
-        }
+        counts = _with_totals(kinds[word, use] for word in self._features if (word, use) in kinds)
+        total = totals.total() or 1
+        return {kind: _weigh(kind, max(totals[kind] / total, _RARE), counts) for kind in {*totals, *self.named}}
 
     def _odds_of_a_part(self, kind: str) -> float:
         """That a kind has some part when the goal names it: goals also say where a thing lies, or miscall it."""
@@ -173,7 +182,9 @@ class Interpreter:
         pooled, players = self._knowledge.pooled, self._lexicon.kinds[ANY_WORD, use]
         if pooled[Failure(use.template, use.slot, kind)].against:
             return _ABLE
-        is_alike = any(_is_found(pooled, kind) == _is_found(pooled, other) for other in players)
+        if use not in self._are_found:
+            self._are_found[use] = {_is_found(pooled, other) for other in players}
+        is_alike = _is_found(pooled, kind) in self._are_found[use]
         return _ABLE * _ABLE * _ODD ** ((len(players) == 1) + (not is_alike))
 
     def _mentions(self) -> Iterator[tuple[str, range]]:
@@ -205,16 +216,20 @@ def _is_found(pooled: Page, kind: str) -> bool:
     return bool(pooled.about(Find, kind))
 
 
-def _weigh(label: str, usual: float, counts: Sequence[Counter[str]]) -> float:
+def _with_totals(counts: Iterable[Counter[str]]) -> list[tuple[Counter[str], int]]:
+    return [(each, each.total()) for each in counts]
+
+
+def _weigh(label: str, usual: float, counts: Sequence[tuple[Counter[str], int]]) -> float:
     """By how much some words make a label likelier than usual. What speaks against it counts half."""
-    lifts = sorted(
-        log((max(each[label] - _CHANCE, 0) + _LEAN * usual) / (each.total() + _LEAN) / usual) for each in counts
-    )
-    in_favour = sum(lift * _ECHO**nth for nth, lift in enumerate(reversed(lifts)) if lift > 0)
-    return in_favour + sum(lift * _ECHO ** (nth + 1) for nth, lift in enumerate(lifts) if lift < 0)
+    lean = _LEAN * usual
+    lifts = sorted([log((max(each.get(label, 0) - _CHANCE, 0) + lean) / (n + _LEAN) / usual) for each, n in counts])
+    in_favour = sum([lift * _ECHO**nth for nth, lift in enumerate(reversed(lifts)) if lift > 0])
+    return in_favour + sum([lift * _ECHO ** (nth + 1) for nth, lift in enumerate(lifts) if lift < 0])
 
 
-def _merged(steps: Steps, kinds: list[str]) -> tuple[Steps, tuple[Entity, ...]]:
+@lru_cache(maxsize=4096)
+def _merged(steps: Steps, kinds: tuple[str, ...]) -> tuple[Steps, tuple[Entity, ...]]:
     """A kind that has two parts is one role, and a part with no kind is left open."""
     distinct = list(dict.fromkeys(filter(None, kinds)))
 
