@@ -23,7 +23,9 @@ class Votes(NamedTuple):
 NO_VOTES = Votes()
 
 
-class Relation(Struct, frozen=True, array_like=True, cache_hash=True, tag=True):
+class Relation(Struct, frozen=True, array_like=True, cache_hash=True, tag=True, gc=False):
+    """A process holds very many, and they form no cycle, so they and their parts are kept from the collector."""
+
     record_kind: ClassVar[str] = ""
     """Empty for a statistic."""
 

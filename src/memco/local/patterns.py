@@ -14,7 +14,7 @@ Thing = TypeVar("Thing")
 _BINDINGS_KEPT = 4  # for each position in a workflow; older attempts are rarely resumed
 
 
-class Slot(Struct, frozen=True, array_like=True, cache_hash=True, order=True):
+class Slot(Struct, frozen=True, array_like=True, cache_hash=True, order=True, gc=False):
     """The `nth` thing that fills a role or, with no role, that is of a kind. With neither it takes anything."""
 
     role: int = -1
@@ -26,7 +26,7 @@ class Slot(Struct, frozen=True, array_like=True, cache_hash=True, order=True):
 ANY = Slot()
 
 
-class Pattern(Struct, frozen=True, array_like=True, cache_hash=True, order=True):
+class Pattern(Struct, frozen=True, array_like=True, cache_hash=True, order=True, gc=False):
     template: str
     slots: tuple[Slot, ...] = ()
 

@@ -12,7 +12,7 @@ def topic(goal: Codes) -> str:
     return goal_topic(str(goal))
 
 
-class Part(Struct, frozen=True, array_like=True, order=True):
+class Part(Struct, frozen=True, array_like=True, order=True, gc=False):
     """A thing in a step, with the words that were said `beside` it and, where it first comes up, its `rivals`'.
 
     It is awaited if it came about while the step before was being repeated.
@@ -24,7 +24,7 @@ class Part(Struct, frozen=True, array_like=True, order=True):
     is_awaited: bool = False
 
 
-class Beat(Struct, frozen=True, array_like=True, order=True):
+class Beat(Struct, frozen=True, array_like=True, order=True, gc=False):
     """A step other than travel, done so many times running. It is echoed if its reply named its things."""
 
     template: str
