@@ -13,6 +13,7 @@ _MODULES = {
     "ray": ("psutil", "ray"),
     "report": ("jinja2", "matplotlib", "scipy"),
     "scienceworld": ("filelock", "scienceworld"),
+    "textworld": ("textworld_express",),
     "server": ("fastapi", "fastapi_offline", "httptools", "mcp", "prometheus_client", "uvicorn"),
 }
 

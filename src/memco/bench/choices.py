@@ -11,6 +11,7 @@ class BenchmarkName(StrEnum):
     PDDL = "pddl"
     FEVER = "fever"
     SCIENCEWORLD = "scienceworld"
+    TEXTWORLD = "textworld"
 
 
 BUDGETS = {"fever": 12, "scienceworld": 50}

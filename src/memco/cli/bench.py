@@ -128,11 +128,12 @@ def _other(name: str, data: Path | None, wikipedia: str | None, contact: str | N
     from memco.bench.fever.wikipedia import Wikipedia
     from memco.bench.pddl.benchmark import Pddl
     from memco.bench.scienceworld.benchmark import ScienceWorld
+    from memco.bench.textworld.benchmark import TextWorld
 
     if name not in _DATA:
         if data:
-            raise InputError("--data is not for an environment of your own, which names its own tasks.")
-        return environment.load(Path(name))
+            raise InputError(f"--data is not for {name}, which names its own tasks.")
+        return TextWorld() if name == BenchmarkName.TEXTWORLD else environment.load(Path(name))
     if data is None:
         raise InputError(f"Give --data: a folder that holds {_DATA[name]}.")
     if name == BenchmarkName.FEVER:
