@@ -112,6 +112,7 @@ def test_a_benchmark_is_imported_only_by_the_command_and_the_demo(own):
 def test_the_learners_strings_hold_no_word_of_a_benchmark():
     words = {"heat", "cool", "clean", "examine", "happens", "shelf", "mug", "fridge", "drawer", *LAYOUTS}
     words |= {"inventory", "focus", "thermometer", "refutes", "lookup", "wikipedia", "unstack", "gripper"}
+    words |= {"cookbook", "recipe", "ingredients", "knife", "meal", "door", "north", "coin"}
     for package in LEARNER:
         for path in (SOURCE / package).rglob("*.py"):
             tree = ast.parse(path.read_text(encoding="utf-8"))

@@ -2,6 +2,7 @@
 
 import random
 
+import apothecary
 import pytest
 from bindery import UNSEEN, Bindery, taught
 from bindery import play as play_bindery
@@ -41,6 +42,18 @@ def test_a_newcomer_is_advised_as_from_the_file_by_what_one_agent_alone_has_met(
 
     with server.open("new") as client:
         assert [advised(client, number) for number in range(3)] == [advised(server.team, n) for n in range(3)]
+
+
+@pytest.mark.parametrize("name", ["clerk", "newcomer"])
+def test_a_client_runs_errands_as_the_file_does(server, name):
+    server.team.add_all([apothecary.demonstration(apothecary.Apothecary(seed), seed) for seed in range(20)])
+
+    def advised(team):
+        given = apothecary.play(team.agent(name), game := apothecary.Apothecary(100, apothecary.UNSEEN))
+        return game.won, list(map(gist, given))
+
+    with server.open(name) as client:
+        assert advised(client) == advised(server.team) and advised(client)[0]
 
 
 @pytest.mark.parametrize("agent", [AGENTS[0], "desk", "newcomer", None])

@@ -12,6 +12,7 @@ _HEADINGS = {
     "failure": "What fails",
     "repair": "What to do after a failure",
     "outline": "Steps that serve several wordings",
+    "errand": "What one goal calls for",
     "actionable": "What is worth trying",
 }
 _INTRODUCTION = """\

@@ -27,6 +27,7 @@ class Kind(StrEnum):
     FAILURE = "failure"
     REPAIR = "repair"
     OUTLINE = "outline"
+    ERRAND = "errand"
     ACTIONABLE = "actionable"
     CASE = "case"
     REFLECTION = "reflection"

@@ -12,6 +12,8 @@ from memco.local.calls import induction as calls
 from memco.local.calls.dealings import agent_digest, dealings
 from memco.local.claims import Asked, Case, Claim, Dated, Duration, Route, Votes, Winner
 from memco.local.conditions import Vote
+from memco.local.errands.claims import heading
+from memco.local.errands.induction import errands, goes_beyond
 from memco.local.meanings import meanings, passed_by
 from memco.local.mechanics import mechanics
 from memco.local.outcomes import judge
@@ -58,6 +60,8 @@ def induce(episode: StoredEpisode, reader: Reader) -> Topics:
     topics = {GENERAL: general, scene_topic(trail.scene): scene}
     for goal in trail.reading.goals()[:1] if episode.success is not None else ():
         topics.update(_outcome(episode, trail, goal, findings.by_goal(looks, goal)))
+        if goes_beyond(trail, goal):
+            topics[goal_topic(heading(episode.goal))] = _voted(errands(trail, episode, goal))
     return {topic: votes for topic, votes in topics.items() if votes}
 
 

@@ -30,6 +30,10 @@ class Moment(Struct, eq=False):
     """The facts that held before and after, if the world is shown whole."""
     previous: "Moment | None" = None
     """The last step before it that worked."""
+    observation: str = ""
+    reward: float | None = None
+    left: Mapping[Atom, Action] | None = None
+    """What was available afterwards."""
     thing: Entity | None = None
     """What it acts on, as against where or with what."""
     reply: int = 0
@@ -54,6 +58,8 @@ class Trail:
     def __init__(self, reading: Reading, opening: Opening) -> None:
         self.reading = reading
         self.moments: list[Moment] = []
+        self.news: list[tuple[int, str]] = []
+        """What came without a step, and after how many."""
         self.found_by: dict[Entity, Moment | None] = {}
         self.things: list[Entity] = []
         """The keys of `found_by`, so that a reader of them can go on from where it was."""
@@ -83,6 +89,7 @@ class Trail:
         if not isinstance(event, Step):
             percept = self.reading.percept(event.observation, None, None)
             self._notice(percept.entities, (), None)
+            self.news.append((len(self.moments), event.observation))
             self.state = self.state if percept.state is None else percept.state
             return None
         act, before = self.reading.act(event.action), self.offers
@@ -103,6 +110,7 @@ class Trail:
         moment = Moment(
             act, before, enabler, self.state, state, place=self.place, shown=percept.entities, gained=gained
         )
+        moment.observation, moment.reward, moment.left = event.observation, event.reward, offers
         self.offers, self.state = offers, state
         if self._is_travel(moment):
             self.travel.add(act.template)
@@ -155,7 +163,9 @@ class Trail:
             return bool(moment.gained) or len(after) != len(before) or not moment.shown
         known = self.ways[act.template]
         opened = sum(offer.template == act.template and offer not in known for offer in moment.gained)
-        if not opened or sum(offer.template == act.template and offer in after for offer in before) > _EXITS * opened:
+        if not opened:  # directions are soon all known
+            return _changes_scene(moment, before, after)
+        if sum(offer.template == act.template and offer in after for offer in before) > _EXITS * opened:
             return False
         return act not in after or any(offer not in after for offer in before)
 
@@ -179,6 +189,18 @@ class Trail:
         if by:
             self.beside.update(fresh)
         return tuple(fresh)
+
+
+def _changes_scene(moment: Moment, before: Mapping[Atom, Action], after: Mapping[Atom, Action]) -> bool:
+    """Whether a step brought back an action of its own template, and both gave and took actions on other things."""
+    template, own = moment.act.template, set(moment.act.args)
+
+    def is_other(offer: Atom) -> bool:
+        return offer.template != template and own.isdisjoint(offer.args)
+
+    if not any(offer.template == template for offer in moment.gained):
+        return False
+    return any(map(is_other, moment.gained)) and any(is_other(offer) for offer in before if offer not in after)
 
 
 def _scenery(opening: Opening) -> str:

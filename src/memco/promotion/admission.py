@@ -17,6 +17,7 @@ from memco.local.claims import (
     Votes,
     Workflow,
 )
+from memco.local.errands.claims import EVERY, Errand, Occasion, Source
 from memco.local.pages import Page
 from memco.local.patterns import ANY, Pattern, arity
 from memco.local.workflows import Workflows
@@ -39,6 +40,8 @@ def evidence(page: Page, claim: Claim) -> Votes:
             chances = page[Available(claim.template, claim.fact.template)].support
         case Effect():
             chances = page[Taken(claim.template, claim.fact.template)].support
+        case Errand():
+            chances = page[Occasion(claim.cue if claim.cue.source != Source.ALWAYS else EVERY)].support
         case Spot():
             chances = page[Visit(claim.act)].support
         case Precondition() if claim.step.kinds:

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from memco.digests import digest
 from memco.local.claims import Asked, Failure, Find, Precondition, Relation, Repair, Votes, Witness, Workflow
+from memco.local.errands.claims import Errand
 from memco.local.pages import GLOBAL, Page, PageId
 from memco.local.workflows import Workflows
 from memco.promotion.wilson import lower_bound
@@ -72,7 +73,7 @@ def kinds(claim: Relation) -> set[str]:
             named = {kind for step in claim.steps for kind in step.kinds}
         case Precondition():
             named = {claim.kind, *claim.step.kinds}
-        case Repair():
+        case Repair() | Errand():
             named = set(claim.step.kinds)
         case Failure():
             named = {claim.kind}

@@ -18,12 +18,20 @@ from memco.local.claims import (
     Spot,
     Workflow,
 )
+from memco.local.errands.claims import Errand, Source
 from memco.local.patterns import ANY, Pattern, Slot, Steps, arity, spell
 from memco.promotion import calls
 from memco.reading.forms import UNBOUND, plain
 
 HIDDEN = "<thing>"
 """Stands for a word that may be one agent's own."""
+
+_CUES = {
+    Source.READ: "when what is read names <A> in wording {0}",
+    Source.SAID: "when a text names <A> in wording {0}",
+    Source.LISTED: "whenever it is listed",
+    Source.ALWAYS: "every time",
+}
 
 
 @lru_cache(maxsize=4096)
@@ -39,6 +47,9 @@ def describe(claim: Relation, hidden: frozenset[str], *, hide_goal: bool) -> str
             return f"For {goal}: {_steps(claim.steps, hidden)}"
         case Outline():
             return f"For goals of some wordings: {_steps(claim.steps, hidden)}"
+        case Errand():
+            wording = f"{claim.cue.sign ^ claim.cue.closer:08x}"[:4]
+            return f"For one goal, {_CUES[claim.cue.source].format(wording)}: {_step(claim.step, hidden)}"
         case Precondition():
             action = with_roles(claim.template, arity(claim.template) - 1, kind(claim.kind))
             return f"{action} needs {_step(claim.step, hidden)} first"

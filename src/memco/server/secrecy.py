@@ -7,6 +7,7 @@ from memco.local import claims
 from memco.local.calls import claims as calls
 from memco.local.claims import Claim
 from memco.local.conditions import SHOWN
+from memco.local.errands import claims as errands
 from memco.local.meanings import ANY_WORD
 from memco.local.patterns import Pattern
 from memco.local.precedents import claims as precedents
@@ -30,6 +31,8 @@ class Holds(Enum):
     """One hashed word of a goal. It goes to a client whose goal has it."""
     NAME_CODES = auto()
     """Names as hashed words. They go to a client whose goal is near a precedent's."""
+    SIGNS = auto()
+    """Hashes of names and wording, on a page that can be asked for only by one who knows its whole goal."""
     IDENTITY = auto()
     """A digest of an agent or a goal. Only how many there are goes out."""
     LOCAL = auto()
@@ -45,6 +48,7 @@ def _local(names: str) -> dict[str, Holds]:
 
 
 OPEN, WORD, PATTERNS, SHAPE, CODES = Holds.OPEN, Holds.WORD, Holds.PATTERNS, Holds.SHAPE, Holds.NAME_CODES
+SIGNS = Holds.SIGNS
 
 FIELDS: dict[type, dict[str, Holds]] = {
     Rule: _fields("category", text=WORD),
@@ -107,6 +111,18 @@ FIELDS: dict[type, dict[str, Holds]] = {
     precedents.Entrance: _fields("template first", words=CODES),
     precedents.Carriage: _fields("template"),
     precedents.Answer: _fields("template"),
+    errands.Errand: _fields(cue=SIGNS, step=PATTERNS),
+    errands.Occasion: _fields(cue=SIGNS),
+    errands.Foretelling: _fields(cue=SIGNS),
+    errands.Order: _fields("template earlier on_one_thing"),
+    errands.Paid: _fields("template"),
+    errands.Partner: _fields("template", sign=SIGNS, name=SIGNS),
+    errands.Haunt: _fields(sign=SIGNS, spot=SIGNS),
+    errands.Exit: _fields("template"),
+    errands.Variety: _fields("template", kind=SIGNS),
+    errands.Gate: _fields("is_latch", sign=SIGNS),
+    errands.Passage: _fields(sign=SIGNS, place=SIGNS),
+    errands.Return: _fields(move=SIGNS, back=SIGNS),
 }
 
 _RULES = {COMMAND: Holds.OPEN, FORM: Holds.OPEN, HEAD_FIRST.category: Holds.OPEN, GOAL: SHAPE}

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from memco.local.claims import Claim, Failure, Find, Votes, Workflow
-from memco.local.patterns import Steps
+from memco.local.patterns import ANY, Steps
 from memco.reading.forms import Atom, Entity, is_private
 from memco.support.binding import Binder
 from memco.support.knowledge import Knowledge, Known
@@ -89,4 +89,6 @@ def _strangeness(role: Entity, situation: Situation) -> int:
 def _is_guessing(plan: Plan, binder: Binder) -> bool:
     """Whether the workflow acts on one of several things, and neither it nor the goal says which."""
     objects = {step.slots[0] for step in plan.pursuit.steps if step.slots and step.slots[0].kind and not step.roles}
-    return any(len(binder.candidates(slot, {})) > 1 for slot in objects)
+    last = plan.pursuit.steps[-1]
+    is_blind = last.slots[:1] == (ANY,) and not last.roles
+    return is_blind or any(len(binder.candidates(slot, {})) > 1 for slot in objects)

@@ -4,12 +4,15 @@ from itertools import chain
 from typing import NamedTuple
 
 from memco.episodes import Action, Event, Opening, Step
+from memco.local.errands.claims import heading
 from memco.local.trail import Moment, Trail
 from memco.reading.forms import UNBOUND, Atom, Reading
 from memco.support import candidates, confidence
 from memco.support.advice import Advice, Entry, compose, tone_for
 from memco.support.agenda import Agenda, Undertaking
 from memco.support.analogy.analogy import analogy
+from memco.support.attempt import Aim, Attempt
+from memco.support.errands.adviser import errands
 from memco.support.exploration import Experiments, whim
 from memco.support.knowledge import Knowledge
 from memco.support.letdowns import Letdowns
@@ -36,12 +39,13 @@ class Guide:
         self._knowledge, self._goal, self._observation = knowledge, opening.goal, opening.observation
         self._trail = trail = Trail(reading, opening)
         goals = trail.reading.goals()[:_READINGS]
-        knowledge.focus(trail.scene, opening.goal, [goal.template for goal in goals])
+        knowledge.focus(trail.scene, opening.goal, [*[goal.template for goal in goals], heading(opening.goal)])
         self._situation = Situation(trail, knowledge)
         self._is_experimenting = seed is not None
         task = opening.goal, goals, self._situation
         self._agenda = Agenda(*task) if seed is None else Experiments(*task, seed)
-        self._attempt, plan = self._agenda.begin()
+        self._errands = errands(opening, trail, knowledge)
+        self._attempt, plan = (Attempt(Aim(Atom("")), self._situation), None) if self._errands else self._agenda.begin()
         is_fixed = knowledge.settings.selection == "fixed"
         self._padding = list(candidates.regardless(knowledge, self._attempt.binder.roles)) if is_fixed else []
         self._foresight = Foresight(trail, knowledge) if trail.wanted and knowledge.settings.lookahead else None
@@ -52,7 +56,7 @@ class Guide:
 
     @property
     def knows_goal(self) -> bool:
-        return bool(self._agenda.literal.ways)
+        return bool(self._errands or self._agenda.literal.ways)
 
     def follow(self, event: Event) -> None:
         moment = self._situation.follow(event)
@@ -64,10 +68,13 @@ class Guide:
             self._foresight.follow(moment.act if moment else None)
         if self._analogy and isinstance(event, Step):
             self._analogy.follow()
+        if self._errands:
+            self._errands.follow(event.observation, moment)
         if moment and not moment.failed:
             self._note_detour(moment)
             self._note_progress(moment)
-        self._attempt, plan = self._agenda.revise(Undertaking(self._attempt, self._choice.plan))
+        current = Undertaking(self._attempt, self._choice.plan)
+        self._attempt, plan = current if self._errands else self._agenda.revise(current)
         self._choice = self._choose(plan)
 
     def advise(self) -> Advice:
@@ -133,7 +140,7 @@ class Guide:
             self._foresight.candidates() if self._foresight else (),
             self._analogy.candidates() if self._analogy else (),
             candidates.from_setbacks(self._situation, self._attempt.planner),
-            candidates.from_cases(self._situation, roles),
+            self._errands.candidates() if self._errands else candidates.from_cases(self._situation, roles),
             self._padding,
         )
         allowed = (each for each in found if not each.act or self._trail.allows(each.act.template))
@@ -144,6 +151,8 @@ class Guide:
         )
 
     def _confidence(self, plan: Plan | None, act: Atom) -> float:
+        if self._errands and self._errands.act == act:
+            return self._errands.chance()
         if self._foresight and self._foresight.act == act:
             return self._foresight.chance()
         if self._analogy and self._analogy.act == act:

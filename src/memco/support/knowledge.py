@@ -112,6 +112,9 @@ class Knowledge:
         self.own = self.general[0].page
         self.pooled = self.general[self.settings.use_global].page
 
+    def goal_sources(self, shape: str) -> list[Source]:
+        return self._goals[shape]
+
     def pooled_for(self, shape: str) -> Page:
         return self._goals[shape][self.settings.use_global].page if shape in self._goals else Page()
 

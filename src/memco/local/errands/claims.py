@@ -1,0 +1,142 @@
+"""The claims about one goal's errands. Names, places and wording are held as signs, never as text.
+
+A *sign* is a hash of anything that may tell one case from another: a name, a word of it, a cue or a sentence.
+"""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from memco.local.claims import Relation
+from memco.local.patterns import ANY, Pattern
+from memco.reading.text.words import fold, goal_words
+
+
+def heading(goal: str) -> str:
+    """Stands where a shape would, to name the page of a goal's errands. No shape has a line break."""
+    return "\n" + " ".join(fold(goal_words(goal)))
+
+
+class Source(IntEnum):
+    READ = 0
+    """The reply to a step that changed nothing had the thing's name between some words."""
+    SAID = 1
+    """Some other text had."""
+    LISTED = 2
+    """The action was listed for the thing."""
+    ALWAYS = 3
+    """The thing has this name."""
+
+
+class Cue(NamedTuple):
+    """What calls for an errand. `sign` is of the words before a name, of the listed action, or of the name."""
+
+    source: Source
+    sign: int = 0
+    closer: int = 0
+
+
+EVERY = Cue(Source.ALWAYS)
+"""The cue that every episode has."""
+
+
+class Spot(NamedTuple):
+    """A place or, with a `probe`, what that action brings out of a `holder` there."""
+
+    place: int
+    probe: str = ""
+    holder: int = 0
+
+
+LATER = "\0"
+"""The probe of a thing that comes about at a place once other errands are done."""
+
+
+class Errand(Relation, frozen=True):
+    """A won episode did this step to every thing that had the cue. The thing is the step's first role, or its kind."""
+
+    record_kind = "errand"
+    cue: Cue
+    step: Pattern
+
+    @property
+    def slot(self) -> int:
+        """The thing's."""
+        return next((at for at, slot in enumerate(self.step.slots) if slot != ANY), -1)
+
+
+class Occasion(Relation, frozen=True):
+    """A won episode had this cue. A lost one votes against `EVERY`."""
+
+    cue: Cue
+
+
+class Foretelling(Relation, frozen=True):
+    """This cue named a thing before any action was listed for it."""
+
+    cue: Cue
+
+
+class Order(Relation, frozen=True):
+    """The errands of one action came after those of another: all of them, or those on any one thing.
+
+    An action that comes after itself was taken once.
+    """
+
+    template: str
+    earlier: str
+    on_one_thing: bool
+
+
+class Variety(Relation, frozen=True):
+    """An action was taken on a kind of thing, by its sign, that the goal did not name."""
+
+    template: str
+    kind: int
+
+
+class Paid(Relation, frozen=True):
+    """An action was rewarded."""
+
+    template: str
+
+
+class Partner(Relation, frozen=True):
+    """Among several things that an errand with this sign could be done with, it was done with this one."""
+
+    sign: int
+    template: str
+    name: int
+
+
+class Haunt(Relation, frozen=True):
+    """A thing with this sign was first listed at this spot."""
+
+    sign: int
+    spot: Spot
+
+
+class Exit(Relation, frozen=True):
+    """This action leads from place to place."""
+
+    template: str
+
+
+class Gate(Relation, frozen=True):
+    """An action with this sign opened the way for a move. It is a latch if the move was listed all along."""
+
+    sign: int
+    is_latch: bool
+
+
+class Passage(Relation, frozen=True):
+    """A way out with this sign led to this place."""
+
+    sign: int
+    place: int
+
+
+class Return(Relation, frozen=True):
+    """After one move another was listed, and was not found to lead anywhere but back. Both go by their signs."""
+
+    move: int
+    back: int
