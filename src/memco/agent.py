@@ -1,10 +1,13 @@
 """An agent's handle on memory, and an episode in progress."""
 
 import asyncio
+import threading
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from uuid import uuid4
+
+from msgspec.structs import replace
 
 from memco import checks
 from memco.episodes import Action, Event, Opening, Receipt, Step, StoredEpisode, ToolCall
@@ -63,6 +66,7 @@ class Episode:
         self._memory = agent._memory
         self._events: list[Event] = []
         self._size, self._finished = 0, False
+        self._turn = threading.Lock()  # a step that came while `finish` was storing would be accepted and lost
         # Until a tool call shows what kind of agent this is, each likely reader keeps a guide.
         readers = [agent.reader] if agent.reader else _likely_readers(opening)
         self._guides = {reader.name: self._memory.guide(agent.name, reader, opening) for reader in readers}
@@ -103,10 +107,11 @@ class Episode:
             score=checks.number(score, "score"),
             reader=reader.name if reader else None,
             opening=self._opening,
-            events=tuple(self._events),
+            events=(),
         )
-        receipt = self._memory.add(episode, reader)
-        self._finished = True
+        with self._turn:
+            receipt = self._memory.add(replace(episode, events=tuple(self._events)), reader)
+            self._finished = True
         return receipt
 
     async def afinish(self, success: bool | None, *, score: float | None = None) -> Receipt:
@@ -117,6 +122,10 @@ class Episode:
         return next((guide for guide in guides if guide.knows_goal), None) or next(iter(guides))
 
     def _record(self, event: Event) -> None:
+        with self._turn:
+            self._append(event)
+
+    def _append(self, event: Event) -> None:
         if self._finished:
             raise InputError(f"Episode {self.id} is finished. Begin another with agent.episode().")
         checks.length(len(self._events) + 1, size := self._size + checks.size(event))

@@ -3,7 +3,7 @@
 import asyncio
 import random
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack
 
 import pytest
@@ -115,3 +115,17 @@ def test_a_handle_that_is_far_behind_or_short_of_room_catches_up(target, monkeyp
             fill(writer, episodes[start:end])
             with memco.open(target, frozen=True) as fresh:
                 assert records(reader) == records(fresh)
+
+
+def test_a_step_that_comes_during_finish_is_refused_and_not_lost(team, monkeypatch):
+    episode, late = replay(team.agent("desk"), refund(0)), []
+    with ThreadPoolExecutor(1) as pool:
+
+        def overtaken(*entry, add=team._memory.add):
+            late.append(pool.submit(episode.observe, "One more thing."))
+            wait(late, 0.05)
+            return add(*entry)
+
+        monkeypatch.setattr(team._memory, "add", overtaken)
+        assert episode.finish(True).stored
+    assert "is finished" in str(late[0].exception())
