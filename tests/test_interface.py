@@ -407,3 +407,12 @@ memco.cli.main()
         out, _ = process.communicate()
     assert "Usage:" in out
     assert out.endswith("heavy: []\n")
+
+
+def test_arguments_that_could_not_be_read_back_everywhere_are_refused(team):
+    arguments, episode = {}, team.agent("desk").episode("Nest")
+    for _ in range(99):
+        arguments = {"a": arguments}
+    episode.step(memco.ToolCall("f", arguments), "")
+    with pytest.raises(memco.InputError, match="nested more than 100 deep"):
+        episode.step(memco.ToolCall("f", {"a": arguments}), "")

@@ -25,6 +25,8 @@ MAX_ACTIONS = 50_000
 MAX_EVENTS = 10_000
 MAX_EPISODE = 500_000_000
 """Characters in all the events of an episode. It is stored as one value, and databases take none over a gigabyte."""
+MAX_DEPTH = 100
+"""Levels in a call's arguments. Near Python's own limit, a stored call could be read at one depth of stack only."""
 
 
 def text(value: object, what: str, limit: int = MAX_TEXT) -> str:
@@ -144,7 +146,15 @@ def action(value: object) -> Action:
         )
     except (TypeError, ValueError, RecursionError) as error:
         raise InputError(f"The arguments of {value.name} cannot be stored as JSON: {error}.") from None
-    return ToolCall(name(value.name, "A tool's name"), msgspec.json.decode(text(encoded, "The tool call")))
+    call = ToolCall(name(value.name, "A tool's name"), msgspec.json.decode(text(encoded, "The tool call")))
+    if encoded.count("{") + encoded.count("[") > MAX_DEPTH and _is_deeper(call.arguments, MAX_DEPTH):
+        raise InputError(f"The arguments of {call.name} are nested more than {MAX_DEPTH} deep.")
+    return call
+
+
+def _is_deeper(value: object, levels: int) -> bool:
+    items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else None
+    return items is not None and (not levels or any(_is_deeper(item, levels - 1) for item in items))
 
 
 def _plain(value: object) -> object:
