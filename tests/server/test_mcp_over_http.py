@@ -1,4 +1,5 @@
 import asyncio
+import subprocess
 from itertools import cycle
 
 import pytest
@@ -64,3 +65,10 @@ def test_open_episodes_are_limited_over_all_workers_and_idle_ones_are_dropped(as
     monkeypatch.setattr(spool, "time", lambda: later)
     assert "idle" in ask("a", "advise", episode=first)
     assert ask("a", "begin", goal="One more")["episode"]
+
+
+def test_a_finished_episode_leaves_the_spools_files(ask, tmp_path):
+    episode = ask("a", "begin", goal="Count xyzzy", tools=["count"])["episode"]
+    ask("a", "record", episode=episode, tool="count", result="xyzzy")
+    assert ask("a", "finish", episode=episode, success=True)["stored"]
+    assert not subprocess.check_output(["cat", *tmp_path.glob("open-episodes.db*")]).count(b"xyzzy")

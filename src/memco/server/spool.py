@@ -88,6 +88,7 @@ class Spool(OpenEpisodes):
             raise
         with self._file as file:
             file.execute("DELETE FROM open WHERE id = ?", (id,))
+        self._file.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # or the log would keep the text past a `forget`
 
     def close(self) -> None:
         self._file.close()
