@@ -199,6 +199,7 @@ any_episode = st.builds(
 @settings(max_examples=20)
 @given(st.lists(any_episode, min_size=1, max_size=4, unique_by=lambda episode: episode.id))
 @example(list(mixed(9)))
+@example([replace(mixed(1)[0], agent=" spaced\r")])
 def test_export_then_import_loses_nothing(new_target, episodes):
     with TemporaryDirectory() as folder:
         source, export, copy = new_target(), Path(folder, "export"), new_target()

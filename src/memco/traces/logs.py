@@ -115,7 +115,8 @@ class _Reading:
     def _exported(self, where: str, record: Object) -> Run:
         episode = checks.episode(msgspec.convert(record, StoredEpisode))
         labels = self._label(record, _EXPORT)
-        agent = checks.name(labels.agent, "An agent's name")
+        is_renamed = self._fields.agent or self._fields.agent_field
+        agent = checks.name(labels.agent, "An agent's name") if is_renamed else episode.agent
         episode = msgspec.structs.replace(episode, agent=agent, success=labels.success)
         return Run(episode, labels.task or episode.goal, where)
 
