@@ -1,8 +1,9 @@
 """Votes are kept in pages, so that an episode loads only those of its own goal and scene."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from itertools import groupby
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from itertools import chain, groupby
+from operator import attrgetter
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from memco.digests import digest
@@ -54,7 +55,8 @@ def is_about_a_goal(topic: str) -> bool:
 class View(Protocol):
     """Something derived from a page and kept up to date with it.
 
-    A view of a large page may name the types of claim that it `reads`, and is then spared the others.
+    A view of a large page may name the types of claim that it `reads`, and is then spared the others. If it has
+    `begin(page)`, it takes what it wants of the page by itself, and is told only of later votes.
     """
 
     def count(self, claim: Claim, votes: Votes) -> None: ...
@@ -81,13 +83,14 @@ class Page:
 
     def add(self, votes: Iterable[tuple[Claim, Votes]]) -> None:
         for kind, run in groupby(votes, lambda pair: type(pair[0])):
-            index, views = self._supported.get(kind), [view for view in self._views.values() if _reads(view, kind)]
+            index = self._supported.get(kind)
+            views = [view for view in self._views.values() if issubclass(kind, _reads(view))]
             for claim, new in run:
                 if (old := self.votes.get(claim)) is None:
                     self._by_type[kind].append(claim)
                 self.votes[claim] = plus(old, new)
                 if index is not None and new.support and not (old and old.support):
-                    _file(index, claim)
+                    index.setdefault(getattr(claim, claim.__struct_fields__[0]), []).append(claim)
                 for view in views:
                     view.count(claim, new)
 
@@ -95,18 +98,24 @@ class Page:
         """The supported claims of a type with this first field, in no order that may be relied on."""
         if (index := self._supported.get(kind)) is None:
             index = {}
-            for claim in self._by_type.get(kind, ()):
-                if self.votes[claim].support:
-                    _file(index, claim)
+            for first, claims in groupby(self._by_type.get(kind, ()), attrgetter(kind.__struct_fields__[0])):
+                index.setdefault(first, []).extend([claim for claim in claims if self.votes[claim].support])
             self._supported[kind] = index
         return index.get(first_field, ())
+
+    def having(self, kinds: Any) -> Iterator[tuple[Any, Votes]]:
+        """The claims of a type, or of several, with their votes."""
+        found = [claims for kind, claims in self._by_type.items() if issubclass(kind, kinds)]
+        return chain.from_iterable(zip(claims, map(self.votes.__getitem__, claims), strict=True) for claims in found)
 
     def view(self, kind: type[ViewType], make: Callable[[], ViewType] | None = None) -> ViewType:
         if kind not in self._views:
             view = (make or kind)()
-            for claims in [claims for each, claims in self._by_type.items() if _reads(view, each)]:
-                for claim in claims:
-                    view.count(claim, self.votes[claim])
+            if hasattr(view, "begin"):
+                view.begin(self)
+            else:
+                for claim, votes in self.having(_reads(view)):
+                    view.count(claim, votes)
             self._views[kind] = view
         found: ViewType = self._views[kind]
         return found
@@ -116,9 +125,5 @@ def plus(old: Votes | None, new: Votes) -> Votes:
     return new if old is None else Votes(old[0] + new[0], old[1] + new[1], old[2] + new[2])
 
 
-def _reads(view: View, kind: type) -> bool:
-    return issubclass(kind, getattr(view, "reads", object))
-
-
-def _file(index: dict[Hashable, list[Any]], claim: Claim) -> None:
-    index.setdefault(getattr(claim, claim.__struct_fields__[0]), []).append(claim)
+def _reads(view: View) -> Any:
+    return getattr(view, "reads", object)

@@ -53,6 +53,10 @@ class _Reviewer:
         self._findings: dict[str, _Findings] = {}
         self._last: tuple[dict[str, _Findings], Review] = {}, Review()
 
+    def begin(self, page: Page) -> None:
+        for claim, votes in [*page.having(Stated), *[(cue, page[cue]) for cue in page.about(Cue, "")]]:
+            self.count(claim, votes)
+
     def count(self, claim: Claim, votes: Votes) -> None:
         if isinstance(claim, Cue) and not claim.sign:
             self._followers[claim.after, claim.won].add(claim)

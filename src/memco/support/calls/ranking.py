@@ -2,14 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from math import exp, log, log1p, sqrt
 from typing import NamedTuple
 
 from memco.local.calls.claims import STOP, Cue
 from memco.local.calls.conversation import UNUSED_SIGN, sort_of
 from memco.local.claims import Claim, Votes
-from memco.local.pages import plus
+from memco.local.pages import Page
 from memco.promotion.wilson import lower_bound
 from memco.reading.tools.wording import name_words, stem
 from memco.support.confidence import next_win
@@ -86,32 +86,36 @@ class Cues:
     """
 
     reads = Cue
+    _followed: tuple[bool | None, ...] = (True,)
+    """The outcomes that count as wins."""
 
-    def __init__(self) -> None:
+    def begin(self, page: Page) -> None:
+        self._page, self._tallied = page, set[str]()
         self._tallies: dict[tuple[Place, str], Tally] = defaultdict(Tally)
-        self._untallied: dict[str, dict[Cue, Votes]] = defaultdict(dict)
-        self._wins: dict[tuple[str, str], dict[str, int]] = defaultdict(dict)
-        self.has_unlabelled = False
-        self.novelties: Counter[tuple[str, str, str]] = Counter()
-        """For each pair of calls and sort of sign, the signs that just one win has had there."""
+        self.has_unlabelled = any(cue.won is None for cue in page.about(Cue, ""))
 
     def count(self, claim: Claim, votes: Votes) -> None:
         if not isinstance(claim, Cue):
             return
-        waiting = self._untallied[sign := claim.sign]
-        waiting[claim] = plus(waiting.get(claim), votes)
         self.has_unlabelled |= claim.won is None
-        if self._is_followed(claim):
-            wins = self._wins[claim.after, claim.tool]
-            wins[sign] = now = (before := wins.get(sign, 0)) + votes.times
-            if change := (now == 1) - (before == 1):
-                self.novelties[claim.after, claim.tool, sort_of(sign)] += change
+        if claim.sign in self._tallied:
+            self._tally(claim, votes)
+        if claim.won in self._followed and "novelties" in vars(self):
+            wins = self._wins(claim)
+            self.novelties[claim.after, claim.tool, sort_of(claim.sign)] += (wins == 1) - (wins - votes.times == 1)
+
+    @cached_property
+    def novelties(self) -> Counter[tuple[str, str, str]]:
+        """For each pair of calls and sort of sign, the signs that just one win has had there."""
+        once = [cue for cue, votes in self._page.having(Cue) if votes.times == 1 and cue.won in self._followed]
+        once = [cue for cue in once if self._wins(cue) == 1] if len(self._followed) > 1 else once
+        return Counter([(cue.after, cue.tool, sort_of(cue.sign)) for cue in once])
 
     def at(self, after: Place, sign: str = "") -> Tally:
-        if sign in self._untallied:
-            for cue, votes in self._untallied.pop(sign).items():
-                for place in (cue.after, None):
-                    self._tallies[place, sign].add(cue.tool, votes, won=self._is_followed(cue))
+        if sign not in self._tallied:
+            self._tallied.add(sign)
+            for cue in self._page.about(Cue, sign):
+                self._tally(cue, self._page[cue])
         return self._tallies.get((after, sign), _NONE)
 
     def rank(self, tools: Sequence[str], query: Query, own: "Cues") -> Row:
@@ -151,8 +155,12 @@ class Cues:
         best = max([(row[tool], sum(row.values())) for row in rows], key=lambda each: next_win(*each), default=(0, 0))
         return Votes(best[0], best[1] - best[0])
 
-    def _is_followed(self, cue: Cue) -> bool:
-        return bool(cue.won)
+    def _tally(self, cue: Cue, votes: Votes) -> None:
+        for place in (cue.after, None):
+            self._tallies[place, cue.sign].add(cue.tool, votes, won=cue.won in self._followed)
+
+    def _wins(self, cue: Cue) -> int:
+        return sum([self._page[Cue(cue.sign, cue.after, cue.tool, won)].times for won in self._followed])
 
     def _weigh(self, scores: Row, weight: float, place: Place, signs: Iterable[str], expected: Row) -> None:
         """Signs say much the same, so n of them count as the root of n."""
@@ -167,8 +175,7 @@ class Cues:
 class Customs(Cues):
     """The same, with episodes of unknown outcome counted among the wins. It says what is usual, not what is right."""
 
-    def _is_followed(self, cue: Cue) -> bool:
-        return cue.won is not False
+    _followed = (True, None)
 
 
 def is_settled(votes: Votes) -> bool:
