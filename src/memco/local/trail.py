@@ -1,6 +1,7 @@
 """One episode as a graph of states, actions and outcomes. Induction and live advice both read it."""
 
 from collections.abc import Mapping
+from itertools import islice
 from typing import NamedTuple
 from zlib import crc32
 
@@ -13,6 +14,8 @@ from memco.reading.forms import PROSE, Atom, Entity, Reading
 from memco.reading.phrases.reader import PhraseReading
 
 START_PLACE = ""
+BACKLOG = 300
+"""How many actions, things or places out of sight are weighed, so that a step costs no more in a long episode."""
 _EXITS = 3  # a step that leaves more than this many old choices for each new one has not led anywhere else
 _REPLY_CLASSES = 4096  # replies are kept as one of this many classes: no text is shared, and counts stay bounded
 
@@ -128,6 +131,14 @@ class Trail:
 
     def allows(self, template: str) -> bool:
         return self._templates is None or template in self._templates
+
+    def in_mind(self, template: str) -> list[Atom]:
+        """A template's actions that are on offer or lately were, the latest last."""
+        ways, offers = self.ways.get(template, {}), self.offers or {}
+        if len(ways) <= BACKLOG:
+            return list(ways)
+        lately = dict.fromkeys(islice(reversed(ways), BACKLOG))
+        return [*[act for act in offers if act.template == template and act not in lately], *reversed(lately)]
 
     def exits(self) -> list[Atom]:
         return [offer for offer in self.offers or () if offer.template in self.travel]

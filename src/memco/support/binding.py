@@ -51,7 +51,7 @@ class Binder:
     def groundings(self, step: Pattern, bound: Bindings) -> Iterator[Atom]:
         """Actions that would do a step: those on offer, those once on offer, and then any that could be."""
         offers = self._trail.offers or {}
-        met = [act for act in reversed(self._trail.ways.get(step.template, {})) if self.matches(step, act, bound)]
+        met = [act for act in reversed(self._trail.in_mind(step.template)) if self.matches(step, act, bound)]
         if len(met) > 1:
             met.sort(key=lambda act: (act not in offers, -self._familiarity(step, act)))
         yield from met

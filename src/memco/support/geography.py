@@ -1,7 +1,7 @@
 """Getting from place to place, by this episode's moves and the scene's graph."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from memco.local.claims import Move
 from memco.local.trail import Moment, Trail
@@ -28,6 +28,10 @@ class Geography:
 
     def head_for(self, wanted: Callable[[str], bool]) -> tuple[Atom, int] | None:
         """The first move and the length of the shortest known way to another place that is wanted."""
+        return next(((first, length) for place, first, length in self.reachable() if wanted(place)), None)
+
+    def reachable(self) -> Iterator[tuple[str, Atom, int]]:
+        """Each other place, the nearest first, with the first move and the length of the way there."""
         here = {offer.text: offer for offer in self._trail.offers or ()}
         start = self._trail.place
         queue = deque((place, here[act], 1) for act, place in self._moves(start) if act in here)
@@ -35,11 +39,9 @@ class Geography:
         while queue:
             place, first, length = queue.popleft()
             if place not in seen and self._usable(first):
-                if wanted(place):
-                    return first, length
+                yield place, first, length
                 seen.add(place)
                 queue.extend((onward, first, length + 1) for _, onward in self._moves(place))
-        return None
 
     def head_out(self) -> Atom | None:
         """The first move towards an exit that this episode has not taken."""

@@ -1,15 +1,15 @@
 """Where to look: the chance of a find divided by the steps that it takes."""
 
 import math
-from collections.abc import Iterator, Reversible
+from collections.abc import Iterator
 from itertools import islice
-from typing import TypeVar
 
 from memco.local.claims import Company, Find, Haul, Hint, Lead, Look, Precondition, Sequel, Sight, Spot, Visit
 from memco.local.conditions import UNPROMPTED, shareable_kind
 from memco.local.pages import Page
 from memco.local.patterns import Pattern, Slot
 from memco.local.routes import role_of
+from memco.local.trail import BACKLOG
 from memco.reading.forms import Atom
 from memco.support.situation import Situation
 
@@ -22,9 +22,6 @@ _SCENE_LEAN = 10  # one thing in one scene, on its kind
 _SECOND_LOOK = 0.05  # a thing that has shown what it holds seldom has more
 _SPURNED = 0.1  # each second time that an agent passes over a look, so that advice does not repeat itself in vain
 _CROWDING = 0.3  # with n things of a kind, each is less likely by n to this power
-_BACKLOG = 300  # looks that are not on offer and are kept in mind, so that a step costs no more in a long episode
-
-Found = TypeVar("Found")
 
 
 class Search:
@@ -73,15 +70,14 @@ class Search:
         trail, pooled = self._trail, self._knowledge.pooled
         for template in self.probes:
             if trail.offers is not None:
-                yield from _latest(trail.ways.get(template, {}), len(trail.offers))
+                yield from trail.in_mind(template)
                 for gate in self._gates(template):
-                    yield from (
-                        Atom(template, act.args) for act in _latest(trail.ways.get(gate, {}), len(trail.offers))
-                    )
+                    yield from (Atom(template, act.args) for act in trail.in_mind(gate))
             elif "{0}" not in template:
                 yield Atom(template)
             else:
-                known = _latest(trail.found_by.items(), 0)
+                things = trail.things[:BACKLOG] + trail.things[max(BACKLOG, len(trail.things) - BACKLOG) :]
+                known = [(thing, trail.found_by[thing]) for thing in things]
                 places = [thing for thing, finder in known if not finder or pooled[Look(thing.kind, template)].support]
                 yield from filter(self._situation.is_available, [Atom(template, (place,)) for place in places])
 
@@ -154,18 +150,12 @@ class Search:
         scene = self._knowledge.scene.page
         if not (sights := scene.about(Sight, target)):
             return None
-        been = {moment.destination for moment in self._trail.moments}
         counts = {sight.place: scene[sight].support for sight in sights}
-        total, options = sum(counts.values()) + 1, []
-        for place in sorted(counts.keys() - been):
-            if way := self._situation.geography.head_for(place.__eq__):
-                options.append((way[0], counts[place] / total / way[1]))
+        total, wanted = sum(counts.values()) + 1, counts.keys() - self._situation.been
+        near = islice(self._situation.geography.reachable(), BACKLOG)
+        found = sorted(islice((way for way in near if way[0] in wanted), len(wanted)), key=lambda way: way[0])
+        options = [(first, counts[place] / total / length) for place, first, length in found]
         return max(options, key=lambda option: option[1], default=None)
-
-
-def _latest(found: Reversible[Found], at_hand: int) -> list[Found]:
-    """In their order."""
-    return list(islice(reversed(found), at_hand + _BACKLOG))[::-1]
 
 
 def _haul(page: Page, template: str, kind: str, prior: float, weight: float) -> float:

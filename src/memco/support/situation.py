@@ -33,6 +33,7 @@ class Situation:
         """How often each action was advised, and the agent did something else."""
         self.meddling: dict[Entity, Moment] = {}
         """The things that the agent has done something with against advice, and not since."""
+        self.been: set[str] = set()
         self.touched: dict[Entity, int] = {}
         self._pending: dict[Entity, Moment] = {}
         """For each thing, the first step with it that has not been reversed."""
@@ -47,6 +48,7 @@ class Situation:
         act = moment.act
         moment.failed = moment.failed or self._is_refusal(moment)
         moment.previous = self.last_worked
+        self.been.add(moment.destination)
         if moment.failed:
             self.just_failed[act] = moment.reply
             self._failures[moment.place, act] += 1

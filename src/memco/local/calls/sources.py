@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import islice
 from typing import Any, NamedTuple
 from unicodedata import east_asian_width
 
@@ -24,7 +25,7 @@ _COPIED, _COPIED_WORDS = 64, 6  # what is taken from a result must be too short 
 _WORD = re.compile(r"(?<![^\W_])[^\W\d_]+(?![^\W_])")
 _HUMP = re.compile(r"[A-Z][a-z]{2}")  # shorter ones are common in random ids
 _WIDE_A_WORD = 2  # characters, in the scripts that put no space between words
-_ROWS = 100  # of a list that are searched
+_ROWS = 100  # of a list that are searched, and cells of a row
 _ITEMS = 20  # of a list that is passed on whole
 
 
@@ -171,7 +172,7 @@ def _named(leaves: Sequence[Leaf], talk: Conversation) -> list[Leaf]:
     said = {word for message in talk.messages for word in message.vocabulary}
     scores = []
     for leaf in leaves:
-        cells = leaf.row.values() if isinstance(leaf.row, dict) else ()
+        cells = islice(leaf.row.values(), _ROWS) if isinstance(leaf.row, dict) else ()
         texts = [cell for cell in (leaf.value, *cells) if isinstance(cell, str) and len(cell) <= _COPIED]
         words = set(" ".join(texts).casefold().split())
         scores.append((len(words & said), -len(words)))

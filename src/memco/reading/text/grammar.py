@@ -8,7 +8,7 @@ from memco.errors import InputError
 from memco.reading.forms import PROSE, UNBOUND, Atom, Entity, Percept, Rule, literal, private
 from memco.reading.scripts import runs_on
 from memco.reading.text.lexicon import Lexicon, parse, split
-from memco.reading.text.templates import Match, Templates, goal_atom
+from memco.reading.text.templates import COMMAND_READINGS, Match, Templates, goal_atom
 from memco.reading.text.words import (
     EDGE,
     GOAL_LENGTH,
@@ -156,7 +156,7 @@ class TextReading:
 
     def _parse(self, action: str, *, listed: bool) -> Atom:
         each = parse(action, *self._names, self._grammar.lexicons[COMMAND])
-        if matches := self._grammar.commands.match(each.words):
+        if matches := self._grammar.commands.match(each.words, COMMAND_READINGS):
             best = matches[0] if len(matches) == 1 else max(matches, key=lambda match: self._fit(each, match))
             act = Atom(best.template, tuple([self._argument(each, span, listed) for span in best.spans]))
         else:

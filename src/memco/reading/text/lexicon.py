@@ -10,14 +10,17 @@ from memco.reading.text.words import Command, Glued, Span, command, fold, places
 
 _RUN = re.compile(f"[{UNSPACED}]+")
 _HAN = re.compile(f"[{HAN}]")
+_ACCENTS = frozenset(ACCENTS)
 _LONGEST = 32  # letters of a word, or of the wording between two names
+_THOUGHT = 400  # characters; a longer action is not worth cutting
 _TELLING = 3  # letters that two texts seldom share by chance, with a Han character counted twice
 
 
 class Lexicon:
     def __init__(self) -> None:
         self._words: set[str] = set()
-        self._lengths: dict[str, set[int]] = {}
+        self.lengths: dict[str, list[int]] = {}
+        """Of the words that begin with each letter, the longest first."""
 
     def __contains__(self, word: str) -> bool:
         return word in self._words
@@ -28,14 +31,16 @@ class Lexicon:
     def add(self, text: str) -> None:
         """Each of its runs becomes a word."""
         for word in () if text.isascii() else _RUN.findall(text):
-            if len(word) <= _LONGEST:
+            if len(word) <= _LONGEST and word not in self._words:
                 self._words.add(word)
-                self._lengths.setdefault(word[0], set()).add(len(word))
+                self.lengths[word[0]] = sorted({len(word), *self.lengths.get(word[0], ())}, reverse=True)
 
     def longest(self, run: str, at: int) -> int:
         """The length of the longest word that begins here, or 0."""
-        sizes = self._lengths.get(run[at], ())
-        return max([size for size in sizes if run[at : at + size] in self and _is_edge(run, at + size)], default=0)
+        for size in self.lengths.get(run[at], ()):
+            if run[at : at + size] in self._words and _is_edge(run, at + size):
+                return size
+        return 0
 
 
 def split(text: str, *lexicons: Lexicon) -> list[str]:
@@ -55,7 +60,7 @@ def split(text: str, *lexicons: Lexicon) -> list[str]:
 def parse(action: str, *lexicons: Lexicon) -> Command:
     """A command whose runs are cut as `split` cuts them."""
     whole = command(action)
-    if not runs_on(whole.text):
+    if len(whole.text) > _THOUGHT or not runs_on(whole.text):
         return whole
     spans: list[Span] = []
     for start, end in whole.places:
@@ -128,19 +133,20 @@ def _first_mentions(stretches: set[str], observations: Iterable[str]) -> dict[st
 
 def _cut(run: str, lexicons: tuple[Lexicon, ...]) -> list[str]:
     pieces = []
-    done = at = 0
-    while at < len(run):
-        if size := max([each.longest(run, at) for each in lexicons], default=0):
+    done = 0
+    for at in sorted(
+        {at for each in lexicons if each.lengths for at, letter in enumerate(run) if letter in each.lengths}
+    ):
+        if at >= done and (size := max([each.longest(run, at) for each in lexicons])):
             pieces += [run[done:at], run[at : at + size]]
             done = at + size
-        at += size or 1
     return list(filter(None, [*pieces, run[done:]]))
 
 
 def _edges(run: str) -> list[int]:
-    return [at for at in range(len(run) + 1) if _is_edge(run, at)]
+    return [*[at for at, letter in enumerate(run) if letter not in _ACCENTS], len(run)]
 
 
 def _is_edge(run: str, at: int) -> bool:
     """A letter is never parted from its marks."""
-    return at == len(run) or (at < len(run) and run[at] not in ACCENTS)
+    return at == len(run) or (at < len(run) and run[at] not in _ACCENTS)

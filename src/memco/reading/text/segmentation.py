@@ -11,7 +11,7 @@ from memco.episodes import StoredEpisode
 from memco.reading.scripts import is_alpha
 from memco.reading.text.lexicon import discover, parse
 from memco.reading.text.mentions import Use, mentions, observations, uses
-from memco.reading.text.templates import Templates
+from memco.reading.text.templates import COMMAND_READINGS, Match, Templates
 from memco.reading.text.words import (
     NAME_WORDS,
     STOPS,
@@ -56,9 +56,12 @@ class Segmentation:
             self._mentions = {name: each for name, each in self._mentions.items() if name[0] not in joints}
             self._run(set() if joints else broader)
 
+    def _matches(self, words: Words) -> list[Match]:
+        return self._known.match(words, COMMAND_READINGS)
+
     def _broader_templates(self) -> set[str]:
         """Templates with a slot where another has kept a name as wording."""
-        matches = [(slots, match) for words, slots in self._examples for match in self._known.match(words)]
+        matches = [(slots, match) for words, slots in self._examples for match in self._matches(words)]
         return {match.template for slots, match in matches if len(match.spans) > slots}
 
     def _joints(self) -> set[str]:
@@ -104,7 +107,7 @@ class Segmentation:
         use = self._uses[each]
         if sum(map(is_word, each.words)) == 1 and each.tail():
             return [], self._capitalises and is_alpha(each.words[0])
-        matches = sorted(self._known.match(each.words), key=lambda match: (-len(match.spans), match))
+        matches = sorted(self._matches(each.words), key=lambda match: (-len(match.spans), match))
         matches = [match for match in matches if len(match.spans) == len(matches[0].spans) or not use.listed]
         for match in matches:
             if all(self._may_fill(each.words[start:end], use) for start, end in match.spans):

@@ -9,7 +9,8 @@ from memco.reading.forms import Atom, Entity, literal
 from memco.reading.text.words import NAME_WORDS, NOT_WORDS, Span, Words, fold, tokens
 
 _SLOT = ""
-_MOST_READINGS = 64  # adjacent slots can split a long text in very many ways
+# Adjacent slots can split a text in very many ways. A goal is read once, but commands come by the thousand.
+_GOAL_READINGS, COMMAND_READINGS = 64, 8
 
 
 class Match(NamedTuple):
@@ -32,16 +33,19 @@ class Templates:
                 node = node._next.get(word) or node._next.setdefault(word, Templates())
         node._ending[template] += episodes
 
-    def match(self, words: Words) -> list[Match]:
+    def match(self, words: Words, most: int = _GOAL_READINGS) -> list[Match]:
+        """Wording is tried before slots. It stops at the work of `most` readings, or at twice as many matches."""
         found: list[Match] = []
         size = len(words)
         stack: list[tuple[Templates, int, tuple[Span, ...]]] = [(self, 0, ())]
-        budget = _MOST_READINGS * (size + 1)
+        budget = most * (size + 1)
         has_marks = not NOT_WORDS.isdisjoint(words)
         while stack and (budget := budget - 1):
             node, at, spans = stack.pop()
             if at == size:
                 found += [Match(template, spans, count) for template, count in node._ending.items()]
+                if len(found) >= 2 * most:
+                    break
                 continue
             if slot := node._next.get(_SLOT):
                 reach, onward = at + NAME_WORDS if at + NAME_WORDS < size else size, slot._next

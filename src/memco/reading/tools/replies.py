@@ -22,6 +22,7 @@ _BRIEF = 400  # characters; an error message is seldom longer
 _LEAD = 5  # words of a message that tell its class
 _FEW_KEYS = 4  # an object that only reports on the call has no more
 _FLAGS = 6  # fields of an object that may decide what comes next
+_CELLS = 100  # fields of an object among which they are looked for
 _NODES = 2000  # of a result that are read, which bounds the time that one can take
 _DEPTH = 8  # no argument lies deeper
 _FIELD_CLASSES = 1 << 16  # enough that the paths of one result seldom collide
@@ -146,7 +147,7 @@ class Reply:
 
 def flags_of(row: Any) -> list[str]:
     """The classes of an object's fields that are true, false or one word."""
-    fields = row.items() if isinstance(row, dict) else ()
+    fields = islice(row.items(), _CELLS) if isinstance(row, dict) else ()
     return [short_hash(f"{key}={value}") for key, value in fields if _is_flag(value)][:_FLAGS]
 
 
