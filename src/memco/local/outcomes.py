@@ -33,10 +33,15 @@ def _retried(moments: Sequence[Moment], winner: Moment | None) -> set[tuple[str,
         if moment.offers is None:
             worked = (moment.on_topic or moment is winner) and _is_second_try(moments, start, index)
         else:
-            worked = moment.changed or moment is winner
+            worked = moment.changed or (moment is winner and _may_mend(moments[start + 1 : index], moment))
         if worked:
             refusals.add((moment.act.template, earlier.reply))
     return refusals
+
+
+def _may_mend(between: Sequence[Moment], retry: Moment) -> bool:
+    """If nothing in between had any bearing on it, an action was needed twice, and skipping the first would lose."""
+    return any(each.changed or not set(each.act.args).isdisjoint(retry.act.args) for each in between)
 
 
 def _stalled(moments: Sequence[Moment]) -> set[tuple[str, int]]:
