@@ -12,6 +12,11 @@ class InputError(MemcoError):
 class ConflictError(MemcoError):
     """An episode id is already stored with another agent or other content."""
 
+    def __init__(self, message: str, id: str = "") -> None:
+        super().__init__(message)
+        self.id = id
+        """Empty if a server refused the episode."""
+
 
 class StoreError(MemcoError):
     """The store cannot be opened, read or written."""

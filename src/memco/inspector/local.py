@@ -1,7 +1,6 @@
 """The inspector by itself, for one person on this machine."""
 
 import secrets
-import socket
 from collections.abc import Callable
 from typing import Annotated
 
@@ -9,9 +8,9 @@ import uvicorn
 from fastapi import Depends, FastAPI, Header, HTTPException, Request
 from fastapi.middleware.trustedhost import TrustedHostMiddleware
 
-from memco.errors import InputError
 from memco.inspector.routes import create_router
 from memco.team import Team
+from memco.web.sockets import listen
 
 _LOOPBACK = "127.0.0.1"
 
@@ -34,21 +33,9 @@ def serve(team: Team, port: int, announce: Callable[[str], None]) -> None:
     """The link is announced once the port is ours. Its secret is in the fragment, which no request or log holds."""
     secret = secrets.token_urlsafe()
     server = uvicorn.Server(uvicorn.Config(create_app(team, secret), log_level="warning", proxy_headers=False))
-    with _listen(port) as listener:
+    with listen(_LOOPBACK, port, "Leave out --port to get a free one.") as listener:
         announce(f"http://{_LOOPBACK}:{listener.getsockname()[1]}/#token={secret}")
         server.run([listener])
-
-
-def _listen(port: int) -> socket.socket:
-    try:
-        listener = socket.create_server((_LOOPBACK, port))
-    except OSError as error:
-        raise InputError(
-            f"Port {port} cannot be used ({error.strerror}). Leave out --port to get a free one."
-        ) from None
-    # asyncio sets this only on sockets of its own making, and without it each reply waits 40 ms.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
 
 
 def _same_origin(request: Request, origin: Annotated[str | None, Header()] = None) -> None:

@@ -4,7 +4,6 @@ import gc
 import multiprocessing
 import os
 import signal
-import socket
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -22,6 +21,7 @@ from memco.errors import InputError
 from memco.server import spool
 from memco.server.app import create_app
 from memco.server.metrics import FOLDER_VARIABLE
+from memco.web.sockets import listen
 
 _KEEP_ALIVE = 75  # seconds: longer than a model thinks, and than the usual proxies keep a connection
 _GRACE = 70  # seconds for requests to end when the server is stopped: a write may wait a minute for its turn
@@ -69,7 +69,7 @@ def serve(store: str, host: str, port: int, workers: int, max_body: int, announc
         raise InputError("A server needs a store that `memco token` can reach too. Give a path or a database URL.")
     with memco.open(store) as team:
         team.tokens.list()  # a server's URL is refused here
-    with _listen(host, port) as listener, TemporaryDirectory(prefix="memco-") as folder, suppress(KeyboardInterrupt):
+    with listen(host, port) as listener, TemporaryDirectory(prefix="memco-") as folder, suppress(KeyboardInterrupt):
         spool.connect(Path(folder)).close()
         config = uvicorn.Config(
             _Worker(store, max_body, Path(folder)),
@@ -92,17 +92,6 @@ def serve(store: str, host: str, port: int, workers: int, max_body: int, announc
         else:
             os.environ[FOLDER_VARIABLE] = folder
             Multiprocess(config, [listener]).run()
-
-
-def _listen(host: str, port: int) -> socket.socket:
-    if not host.strip():  # as an unset variable gives, and which would mean every address
-        raise InputError("The host is blank. Give an address, or 0.0.0.0 for all of them.")
-    try:
-        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-    except OSError as error:
-        raise InputError(f"Port {port} of {host} cannot be used: {error.strerror}.") from None
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # connections inherit it
-    return listener
 
 
 def _end_with(parent: multiprocessing.process.BaseProcess) -> None:

@@ -194,7 +194,7 @@ def _are_new(connection: Connection, batch: Sequence[StoredEpisode]) -> list[boo
 
 def _check_repeat(stored: StoredEpisode, again: StoredEpisode) -> None:
     """The time is not content: a retry that leaves it to default has a later one."""
-    if stored.agent != again.agent:
-        raise ConflictError(f"Episode {again.id!r} is already stored for another agent. Give this one another id.")
-    if digest(stored) != digest(structs.replace(again, at=stored.at)):
-        raise ConflictError(f"Episode {again.id!r} is already stored with other content. Give this one another id.")
+    is_own = stored.agent == again.agent
+    if not is_own or digest(stored) != digest(structs.replace(again, at=stored.at)):
+        how = "with other content" if is_own else "for another agent"
+        raise ConflictError(f"Episode {again.id!r} is already stored {how}. Give this one another id.", again.id)

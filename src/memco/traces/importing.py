@@ -38,8 +38,7 @@ def _store(team: Team, batch: list[Run], tally: Tally, report: Report) -> None:
         receipts = team.add_all([run.episode for run in batch])
     except ConflictError as error:
         if len(batch) == 1:
-            cause = str(error).removesuffix(" Give this one another id.")
-            return report(Problem(batch[0].where, f"{cause} To replace it, `memco forget` the stored one first."))
+            return report(Problem(batch[0].where, f"{error} Or, to replace it, `memco forget` the stored one first."))
         for run in batch:
             _store(team, [run], tally, report)
     else:

@@ -1,1 +1,1 @@
-"""The styles and script that every page shares."""
+"""What the inspector, the server and reports share: styles, a script, and a socket."""

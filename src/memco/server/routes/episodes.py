@@ -107,7 +107,8 @@ def _store(request: Request, batch: Batch) -> list[Receipt]:
     except ConflictError as error:
         if token(request).is_admin:
             raise
-        raise ConflictError(_discreetly(str(error))) from None
+        # An agent is told that an id is taken, but not by whom.
+        raise ConflictError(f"Episode {error.id!r} is already taken. Give this one another id.") from None
     served.metrics.stored.inc(sum(receipt.stored for receipt in receipts))
     for episode in episodes:
         served.adviser.drop(episode.agent, episode.id)
@@ -126,8 +127,3 @@ def _append(request: Request, episodes: list[StoredEpisode], votes: Votes | None
         for each in episodes
     ]
     return list(map(Receipt, [each.id for each in episodes], memory.ledger.append_all(entries)))
-
-
-def _discreetly(conflict: str) -> str:
-    """An agent is told that an id is taken, but not by whom."""
-    return f"{conflict.rpartition(' is already stored')[0]} is already taken. Give this one another id."
