@@ -12,6 +12,8 @@ from desks import teach as teach_jobs
 from recording import AGENTS, OwnReader, advice_along, demonstration, fill, mixed, replay
 from shed import KINDS
 from test_worlds import NEW_SITE, WORLDS, play
+from tongues import TONGUES, Retold
+from worlds.chores import Warehouse
 
 import memco
 
@@ -128,3 +130,18 @@ def test_a_reader_that_only_the_client_has_learns_as_in_a_file(server):
         assert client.records() == file.records() != []
         remote, local = (advice_along(team.agent("b", reader=OwnReader()), probe) for team in (other, file))
         assert remote == local
+
+
+@pytest.mark.parametrize(("tongue", "ornament"), [("chinese", ""), ("thai", ""), ("greek", "🙂")])
+def test_a_client_is_told_the_words_that_it_has_seen_in_any_script(server, tongue, ornament):
+    for number in range(12):
+        world = Retold(Warehouse(f"train 0 {number}", 0), TONGUES[tongue])
+        script = world.demonstrate()
+        play(world, server.team.agent("old"), lambda _, script=script: next(script), 99).finish(world.won)
+    with server.open("new") as client:
+        for number in range(3):
+            world = Retold(
+                Warehouse(f"test {number}", NEW_SITE + number), TONGUES[tongue], lambda goal: goal + ornament
+            )
+            play(world, client.agent("new"), lambda episode: episode.advise().action, world.limit)
+            assert world.won

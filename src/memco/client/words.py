@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import chain
 
 from memco.episodes import Event, Opening, Step
+from memco.reading.text.lexicon import possible_words
 from memco.reading.text.words import fold, is_word, parts, stem, tokens
 from memco.reading.tools.wording import short_hash
 
@@ -44,7 +46,7 @@ class Seen:
         return self._by_class
 
     def _add(self, found: Iterable[str]) -> None:
-        for word in found:
+        for word in chain.from_iterable(map(possible_words, found)):
             self._by_class.setdefault(word_class(word), set()).add(word)
 
 

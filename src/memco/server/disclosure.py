@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -17,7 +16,8 @@ from memco.promotion.wording import HIDDEN
 from memco.reading.forms import Rule
 from memco.reading.phrases.codes import Codes
 from memco.reading.text.grammar import KIND, MARKER
-from memco.reading.text.words import Words, fold, goal_words
+from memco.reading.text.lexicon import goal_tokens
+from memco.reading.text.words import fold, with_and_without_emoji
 from memco.server.indexes import Guarded
 from memco.server.secrecy import NONE, Secrets
 
@@ -117,7 +117,10 @@ class Audience:
         return self._goals.issuperset(found.goals) and (bool(self.near) or not found.has_names)
 
     def _matches(self, guarded: Guarded) -> set[str]:
-        return {match.template for match in guarded.shapes.match(self._goal)} if guarded.by_shape else set()
+        if not guarded.by_shape:
+            return set()
+        found = goal_tokens(self._request.goal, guarded.wording)
+        return {match.template for each in with_and_without_emoji(found) for match in guarded.shapes.match(fold(each))}
 
     def _open_shapes(self, page: Page, guarded: Guarded) -> set[str]:
         """Of a goal's page. Other readers shape goals in their own ways, but only the shape gives the page's topic."""
@@ -125,7 +128,3 @@ class Audience:
             return set(guarded.by_shape)
         common = {shape for shape in guarded.by_shape if len(page.about(Asked, shape)) >= COMMON_GOALS}
         return common | self._matches(guarded)
-
-    @cached_property
-    def _goal(self) -> Words:
-        return fold(goal_words(self._request.goal))

@@ -9,6 +9,7 @@ from memco.local.claims import Claim, Relation, Votes, Witness
 from memco.local.pages import Page, PageId
 from memco.promotion.records import is_common, record_key
 from memco.reading.phrases.codes import Codes
+from memco.reading.text.lexicon import Lexicon
 from memco.reading.text.templates import Templates
 from memco.server.secrecy import NONE, Secrets, secrets
 
@@ -46,7 +47,7 @@ class Guarded:
         self.by_word: dict[str, list[Claim]] = defaultdict(list)
         self.by_goal: dict[Codes, list[Claim]] = defaultdict(list)
         self.by_shape: dict[str, list[Claim]] = defaultdict(list)
-        self.shapes = Templates()
+        self.shapes, self.wording = Templates(), Lexicon()
         self.with_names: list[Claim] = []
 
     @classmethod
@@ -72,6 +73,7 @@ class Guarded:
         for shape in found.shapes:
             if shape not in self.by_shape:
                 self.shapes.add(shape)
+                self.wording.add(shape)
             self.by_shape[shape].append(claim)
         if found.has_names:
             self.with_names.append(claim)

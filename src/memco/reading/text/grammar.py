@@ -7,7 +7,7 @@ from memco.episodes import Action, Opening
 from memco.errors import InputError
 from memco.reading.forms import PROSE, UNBOUND, Atom, Entity, Percept, Rule, literal, private
 from memco.reading.scripts import runs_on
-from memco.reading.text.lexicon import Lexicon, parse, split
+from memco.reading.text.lexicon import Lexicon, goal_tokens, parse, split
 from memco.reading.text.templates import COMMAND_READINGS, Match, Templates, goal_atom
 from memco.reading.text.words import (
     EDGE,
@@ -29,6 +29,7 @@ from memco.reading.text.words import (
     spelled,
     stem,
     unnumbered,
+    with_and_without_emoji,
 )
 
 COMMAND, GOAL, KIND, MARKER = "command", "goal", "kind", "marker"
@@ -118,13 +119,11 @@ class TextReading:
         """An emoji is taken for an ornament only if the goal reads better without it."""
         if len(self._goal) > GOAL_LENGTH:
             return []
-        ranked = self._readings(found := self._goal_words())
-        if 0 < len(bare := [word for word in found if not is_picture(word)]) < len(found):
-            ranked += self._readings(bare)
+        ranked = [each for found in with_and_without_emoji(self._goal_words()) for each in self._readings(found)]
         return [goal for _, goal in sorted(ranked, key=lambda pair: pair[0])]
 
     def _goal_words(self) -> list[str]:
-        return list(filter(is_word, split(self._goal[:GOAL_LENGTH], *self._names, self._grammar.lexicons[GOAL])))
+        return goal_tokens(self._goal, *self._names, self._grammar.lexicons[GOAL])
 
     def _look_at(self, text: str) -> list[str]:
         lexicons = self._grammar.lexicons

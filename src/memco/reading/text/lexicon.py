@@ -6,7 +6,7 @@ from itertools import accumulate, chain, pairwise
 from math import inf
 
 from memco.reading.scripts import ACCENTS, HAN, UNSPACED, caseless, runs_on
-from memco.reading.text.words import Command, Glued, Span, command, fold, places, tokens
+from memco.reading.text.words import GOAL_LENGTH, Command, Glued, Span, command, fold, is_word, places, tokens
 
 _RUN = re.compile(f"[{UNSPACED}]+")
 _HAN = re.compile(f"[{HAN}]")
@@ -55,6 +55,15 @@ def split(text: str, *lexicons: Lexicon) -> list[str]:
         found += [Glued(first) if start == done else first, *map(Glued, rest)]
         done = end
     return found
+
+
+def goal_tokens(goal: str, *lexicons: Lexicon) -> list[str]:
+    return list(filter(is_word, split(goal[:GOAL_LENGTH], *lexicons)))
+
+
+def possible_words(token: str) -> list[str]:
+    """The token, and all that it could be cut into."""
+    return [token, *_stretches(token[:GOAL_LENGTH])] if not token.isascii() and _RUN.fullmatch(token) else [token]
 
 
 def parse(action: str, *lexicons: Lexicon) -> Command:
@@ -115,7 +124,7 @@ def _weight(stretch: str) -> int:
 
 def _stretches(run: str) -> Iterator[str]:
     edges = _edges(run)
-    return (run[start:end] for nth, start in enumerate(edges) for end in edges[nth + 1 :])
+    return (run[start:end] for nth, start in enumerate(edges) for end in edges[nth + 1 : nth + 1 + _LONGEST])
 
 
 def _first_mentions(stretches: set[str], observations: Iterable[str]) -> dict[str, int]:

@@ -16,15 +16,15 @@ from memco.reading.text.grammar import (
     OPENER,
     kind_parts,
 )
-from memco.reading.text.lexicon import split
+from memco.reading.text.lexicon import goal_tokens
 from memco.reading.text.segmentation import Segmentation
 from memco.reading.text.templates import shapes
-from memco.reading.text.words import GOAL_LENGTH, Words, fold, form, has_digit, is_word, parts, stem, unnumbered
+from memco.reading.text.words import GOAL_LENGTH, Words, fold, form, has_digit, parts, stem, unnumbered
 
 
 def study(episode: StoredEpisode) -> list[Rule]:
     found = Segmentation(episode)
-    goal = fold(filter(is_word, split(episode.goal[:GOAL_LENGTH], found.lexicon)))
+    goal = fold(goal_tokens(episode.goal, found.lexicon))
     things = {name: parts(name) for name, has_kind in found.names.items() if has_kind and parts(name)}
     lean = _head_lean(list(things.values()), goal)
     firsts, lasts = (Counter(name[end] for name in things.values() if len(name) > 1) for end in (0, -1))

@@ -145,5 +145,10 @@ def stem(word: str, known: Callable[[str], bool]) -> str:
     return next((word[: len(word) - cut] for cut in cuts if known(word[: len(word) - cut])), word)
 
 
+def with_and_without_emoji(found: list[str]) -> list[list[str]]:
+    bare = [word for word in found if not is_picture(word)]
+    return [found, bare] if 0 < len(bare) < len(found) else [found]
+
+
 def goal_words(goal: str) -> list[str]:
     return [token for token in tokens(goal[:GOAL_LENGTH]) if is_word(token)]
