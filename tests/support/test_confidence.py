@@ -86,3 +86,17 @@ def test_confidence_falls_as_a_search_runs_out_of_places(team):
         episode.step(seen[-1].action, f"Inside {seen[-1].action.removeprefix('open ')} is nothing.")
     assert [each.confidence for each in seen] == sorted((each.confidence for each in seen), reverse=True)
     assert (seen[0].sure, seen[20].sure, seen[-1].sure) == (True, True, False)
+
+
+def test_a_teammate_who_tosses_a_coin_costs_only_itself_and_newcomers_their_certainty(team):
+    teach(team, episodes=20)
+    for number in range(20):
+        play(team, number, PLAIN, agent="b").finish(number % 2 == 0)
+    sure = {name: play(team, 0, "open take", agent=name).advise().sure for name in ("a", "b", "new")}
+    assert sure == {"a": True, "b": False, "new": False}
+
+
+def test_losses_that_all_agents_share_are_held_against_the_workflow(team):
+    for number in range(40):
+        play(team, number, PLAIN, agent="ab"[number % 2]).finish(number % 5 > 0)
+    assert not play(team, 0, "open take").advise().sure

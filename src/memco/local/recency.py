@@ -16,6 +16,7 @@ _SURPRISE = 0.002  # a run of episodes that is less likely than this, were nothi
 RUN = ceil(-log2(_SURPRISE))
 """The fewest contradictions that a coin tossed for each outcome could not explain."""
 _EXCEPTIONS = 6  # votes for a record of calls, past which a run against it is not followed any further back
+_ODD_ONE = 0.01  # the chance of so many of the losses being one agent's, below which they say nothing of the others
 _LUCK = 2  # wins that do not show that a workflow ever was the way
 _AGREEING = 2  # wins that must go one new way before the old way counts as replaced
 
@@ -60,6 +61,17 @@ class Window:
             return Change(episodes[:length], Sign.IN_VAIN)
         since = episodes[: votes.index(True)] if True in votes else episodes
         return Change(since, Sign.REPLACED) if self._is_replaced(since, ever.support, roles) else None
+
+    def without_outlier(self, verdict: Callable[[Route], bool | None]) -> Votes | None:
+        """The others' wins and losses, if one agent has had all but a few of the losses, and not by chance."""
+        votes = [(each.agent, vote) for each in self._latest if (vote := verdict(each.route)) is not None]
+        if not (losses := Counter(agent for agent, vote in votes if not vote)):
+            return None
+        outlier, lost = max(losses.items(), key=lambda each: each[::-1])
+        others = [vote for agent, vote in votes if agent != outlier]
+        own, total = len(votes) - len(others), losses.total()
+        ways = sum(comb(own, each) * comb(len(others), total - each) for each in range(lost, total + 1))
+        return Votes(sum(others), total - lost) if ways < _ODD_ONE * comb(len(votes), total) else None
 
     def _is_replaced(self, since: list[Dated], support: int, roles: int) -> bool:
         """Newcomers may live in another world, so only as much support counts as must have been these agents' own."""

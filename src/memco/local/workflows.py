@@ -158,6 +158,15 @@ class Workflows:
     def change(self, workflow: Workflow) -> Change | None:
         return self._stand()[1].get(workflow)
 
+    def without_outlier(self, workflow: Workflow) -> Votes | None:
+        """Its latest record with all agents but one, who fares far worse or reports wrongly."""
+
+        def verdict(route: Route) -> bool | None:
+            is_cut_short = not route.won and _ends_on_a_step(workflow.steps, route.steps)
+            return False if is_cut_short else _verdict(workflow.steps, route)
+
+        return self._window.without_outlier(verdict)
+
     def _stand(self) -> tuple[_Era, dict[Workflow, Change]]:
         if self._standing is None:
             changes = {

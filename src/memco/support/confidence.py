@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from memco.local.claims import Claim, Failure, Find, Votes, Workflow
 from memco.local.patterns import ANY, Steps
+from memco.local.workflows import Workflows
 from memco.reading.forms import Atom, Entity, is_private
 from memco.support.binding import Binder
 from memco.support.knowledge import Knowledge, Known
@@ -52,12 +53,22 @@ def _casting(steps: Steps, roles: Sequence[Entity], knowledge: Knowledge) -> flo
 
 
 def _track_record(versions: Sequence[Known[Workflow]], knowledge: Knowledge) -> float:
-    """How likely following a workflow is to win. Others' wins say nothing of an agent's own values."""
+    """How likely following a workflow is to win. Others' wins say nothing of an agent's own values.
+
+    One agent's losses say little of another that has won by it, but a newcomer may be like either.
+    """
     own, widest = versions[0], versions[-1]
     holds_values = any(is_private(kind) for step in own.claim.steps for kind in step.kinds)
     wins, _, followed = (own if holds_values else widest).votes
     rate = next_win(wins, followed)
+    is_marred = wins < followed and widest.is_global and not holds_values
     wins, _, followed = knowledge.own_votes(own.claim) if own.is_global else own.votes
+    if (
+        is_marred
+        and wins
+        and (rest := knowledge.pooled_for(own.claim.shape).view(Workflows).without_outlier(widest.claim))
+    ):
+        rate = max(rate, next_win(rest.support, rest.support + rest.against))
     return min(rate, (wins + TEAM_WEIGHT * rate) / (followed + TEAM_WEIGHT))
 
 

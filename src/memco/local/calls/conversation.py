@@ -2,9 +2,11 @@
 
 from collections import deque
 from collections.abc import Iterator
+from functools import cached_property
 
 from memco.episodes import ToolCall
 from memco.local.calls.claims import START
+from memco.local.calls.figures import Figure, figures
 from memco.local.calls.values import NUMBER, as_text, cast
 from memco.reading.tools.replies import Reply, is_plural
 from memco.reading.tools.wording import INNER_NAME, NAME, Wording
@@ -27,6 +29,10 @@ class Turn:
         """Whether arguments were left out of `call`, as their keys were values."""
         self.values = {parameter: as_text(value) for parameter, value in call.arguments.items()}
         self.reply = Reply(observation, [value for value in self.values.values() if value])
+
+    @cached_property
+    def figures(self) -> list[Figure]:
+        return figures(self.reply)
 
 
 class Conversation:
@@ -98,6 +104,11 @@ class Conversation:
     def words(self) -> dict[str, str]:
         """The signs of the user's words, and the words."""
         return {WORD_SIGN + key: word for message in self.request for key, word in message.cues.items()}
+
+    def figures(self) -> list[Figure]:
+        """Of the last reply. They are counted apart once the user has spoken, as they first led to no call."""
+        found = self.last.figures if self.last else []
+        return [each._replace(place=f"{each.place} news") for each in found] if self.has_news else found
 
     def signs(self) -> list[str]:
         """All else that may bear on the next call. The empty sign always holds."""

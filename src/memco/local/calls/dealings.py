@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from memco.digests import digest
 from memco.local.calls.claims import Chance, Cue, Habit, Need, Origin, Remedy, Signature, Trouble, Typed, Usage, Worked
 from memco.local.calls.conversation import WORD_SIGN
+from memco.local.calls.figures import SIZE_SIGN
 from memco.local.claims import NO_VOTES, Claim, Votes
 
 ToolClaim = Usage | Signature | Typed | Origin | Chance | Habit | Need | Worked | Trouble | Remedy
@@ -59,7 +60,7 @@ def dealings(votes: Mapping[Claim, Votes], *, won: bool | None) -> Iterator[tupl
     marks: dict[str, tuple[list[int], list[int], list[int]]] = defaultdict(lambda: ([], [], []))
     for claim, vote in votes.items():
         if isinstance(claim, Cue):
-            if won is not False:
+            if won is not False and not claim.sign.startswith(SIZE_SIGN):  # sizes drift, as times and ids do
                 arrivals[claim.tool][claim.after].append(claim.sign)
         elif isinstance(claim, ToolClaim):
             supported, contradicted, habits = marks[claim.tool]

@@ -106,7 +106,8 @@ class _Notes:
 
     def _note_order(self, tool: str) -> None:
         talk, after, won = self.talk, self.talk.after, self._won
-        self.counts.update([Cue(sign, after, tool, won) for sign in (*talk.signs(), *talk.words())])
+        numbers = {sign for figure in talk.figures() for sign in figure.signs}
+        self.counts.update([Cue(sign, after, tool, won) for sign in (*talk.signs(), *talk.words(), *numbers)])
 
     def _note_arguments(self, turn: Turn, *, is_fatal: bool) -> None:
         tool, arguments, again = turn.tool, turn.call.arguments, self.talk.after == turn.tool

@@ -9,6 +9,7 @@ from memco.local.calls.claims import STOP, UNLABELLED, WON, Need, Reached, Remed
 from memco.local.calls.conversation import Conversation
 from memco.promotion.admission import rate
 from memco.reading.tools import is_notation
+from memco.support.calls import figures
 from memco.support.calls.arguments import Arguments, Bound
 from memco.support.calls.confidence import is_unprecedented, next_hit, of_tool
 from memco.support.calls.endings import is_shortcut
@@ -69,7 +70,7 @@ class Chooser:
         self._knowledge, self._talk, self._setbacks, self._usable = knowledge, talk, setbacks, usable
         self._arguments = Arguments(knowledge, talk)
         said = {token.key for message in talk.request for token in message.tokens}
-        self._query = Query(talk.after, talk.signs(), talk.words(), said)
+        self._asked, self._figures = Query(talk.after, talk.signs(), talk.words(), said), talk.figures()
         self._rank(Cues)
         if self._cues.has_unlabelled and not self._do_wins_decide():
             self._rank(Customs)
@@ -92,7 +93,10 @@ class Chooser:
 
     def _rank(self, view: type[Cues]) -> None:
         self._cues = self._knowledge.pooled.view(view)
-        self._odds = self._cues.rank(list(self._usable), self._query, self._knowledge.own.view(view))
+        deciding = figures.deciding(self._figures, self._cues, self._asked)
+        self._query = self._asked._replace(signs=[*self._asked.signs, *deciding])
+        odds = self._cues.rank(list(self._usable), self._query, self._knowledge.own.view(view))
+        self._odds = figures.favouring(set(deciding.values()), odds)
 
     def _do_wins_decide(self) -> bool:
         """Whether wins alone give more confidence than custom ever can."""
@@ -164,6 +168,7 @@ class Chooser:
 
     def _chance(self, call: ToolCall) -> float:
         chance = of_tool(call.name, call.arguments.values(), self._odds[call.name], self._cues, self._query)
+        chance = min(chance, figures.ceiling(call.name, self._figures, self._cues, self._query))
         earlier = self._talk.latest.get(call.name)
         return chance * DOUBT ** (earlier.repeats if earlier and earlier.call == call else 0)
 
