@@ -107,3 +107,17 @@ def test_an_action_on_one_thing_is_varied_too(team):
         play(team, number, "open take wash ship", goal=f"wash and sell a {KINDS[number]}").finish(True)
     advice = play(team, 0, "open take", goal="oil and sell a mug").advise()
     assert (advice.action, advice.text.splitlines()[0]) == ("oil mug 1", "Plan: oil mug 1; ship mug 1")
+
+
+def test_the_known_action_does_not_stand_in_for_the_new_one(team):
+    def deliver(verb, kind):
+        goal, actions = f"{verb} one {kind} to the bin", [f"take {kind} 1", "wait"]
+        episode = team.agent("a").episode(goal, f"You see {kind} 1, bin 1.", actions=actions)
+        episode.step(actions[0], f"You take {kind} 1.", actions=[f"drop {kind} 1 into bin 1", "wait"])
+        return episode
+
+    for kind in KINDS * 2:
+        episode = deliver("drop", kind)
+        episode.step(f"drop {kind} 1 into bin 1", "Done.", actions=["wait"])
+        episode.finish(True)
+    assert deliver("tie", "mug").advise().action is None

@@ -3,5 +3,6 @@
 Begin with `guide`, which runs a step. It reads `knowledge`, and the episode's `situation`. The `agenda` says what the
 goal asks for, an `attempt` follows that through `pursuit` and `binding`, and the `planner` finds the next action, with
 `search`. `candidates`, `selection` and `advice` then filter, rank and compose, and `confidence` says how sure it is.
-`exploration` is for practice. `calls`, `lookahead` and `analogy` are for other kinds of world.
+Where a wording is new, `interpretation` guesses from the `lexicon`, with `variations` that call for `improvisation`.
+`exploration` and `whims` are for practice. `calls`, `lookahead` and `analogy` are for other kinds of world.
 """

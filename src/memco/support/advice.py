@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from memco.episodes import Action
 from memco.promotion.records import Record
+from memco.reading.forms import UNBOUND, Atom
 from memco.settings import Facet, Settings
 from memco.support.selection import Ranked
 
@@ -34,6 +35,11 @@ class Advice(Struct, frozen=True):
     confidence: float = 0.0
     sure: bool = False
     entries: tuple[Entry, ...] = ()
+
+
+def is_sure(act: Atom, action: Action | None, confidence: float, settings: Settings) -> bool:
+    """Only of a whole action, and never with no confidence at all, whatever the threshold."""
+    return action is not None and UNBOUND not in act.args and confidence > 0 and confidence >= settings.sure_threshold
 
 
 def count_tokens(text: str) -> int:

@@ -85,9 +85,14 @@ class Agenda:
         rejected -= {_templates(way.steps) for way in self.literal.ways}
         possible = (guess for guess in self.interpreter.guesses() if self._is_allowed(guess.steps))
         found = [guess for guess in possible if _templates(guess.steps) not in rejected]
-        if found and self.interpreter.has_grounds(found[0]):
+        plain = [guess for guess in found if not guess.variation]
+        if plain and self.interpreter.has_grounds(plain[0]):
             return found
-        return [guess for guess in found if guess.variation and guess.variation.ground != Ground.SAID]
+        # A word that a variation explains is no ground for falling back on the outline as it was.
+        return [guess for guess in found if guess.variation and self._is_grounded(guess, guess.variation.ground)]
+
+    def _is_grounded(self, guess: Guess, ground: Ground) -> bool:
+        return ground != Ground.SAID or self.interpreter.has_grounds(guess)
 
     def _is_misread(self) -> bool:
         """Whether a role is a word that goals have had and that names no kind, or the goal names too little."""
@@ -111,6 +116,8 @@ class Agenda:
         attempt, plan = current
         if not plan or (step := plan.pursuit.steps[plan.position]).roles < 2:
             return None
+        if attempt.aim.variation and step.template == attempt.aim.variation.template:
+            return None  # the known action is just what this goal does not ask for
         paired = (act for act in self._trail.offers or () if len(act.args) == len(step.slots))
         alike = [act for act in paired if attempt.binder.matches(Pattern(act.template, step.slots), act, plan.bound)]
         if not alike or any(act.template == step.template for act in alike):

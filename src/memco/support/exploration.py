@@ -1,20 +1,19 @@
-"""What to try with no model to ask: known ways with steps left out, guesses and their variations, and whims."""
+"""What to try with no model to ask: known ways with steps left out, and guesses."""
 
 import random
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import combinations, islice, pairwise
 from math import log
 
-from memco.local.claims import Failure, Haul, Look, Route, Workflow
+from memco.local.claims import Failure, Route, Workflow
 from memco.local.patterns import SIGHTING, Pattern, Slot, Steps
 from memco.local.workflows import Workflows
-from memco.reading.forms import Atom, Entity
-from memco.reading.scripts import caseless
-from memco.reading.text.words import fold, goal_words, stem
+from memco.reading.forms import Atom
 from memco.support.agenda import Agenda, Undertaking
 from memco.support.attempt import Aim, Attempt, Way
+from memco.support.interpretation import as_role
 from memco.support.situation import Situation
+from memco.support.variations import Variation
 
 _TESTING = 8  # wins of a route until which every episode tries it less a step; after that, ever fewer do
 _ABRIDGED = 12  # steps of a route that may be left out
@@ -23,10 +22,6 @@ _REFUTED = 2  # losses after which a way is not tried again
 _GUESSES = 2  # that one episode tries, so that steps are left for whims
 _TEMPER = 2.0  # flattens the odds of guesses, so that the less likely have their turn
 _SELDOM = 0.1  # of the times that a step has worked, for an action that may be its new wording
-_PULL = 10.0  # how much more an action is favoured for each word that it shares with the goal
-_IDLE = 0.05  # and how much less if it handles things that the goal does not name, or has never shown anything
-_RECALLED = 200  # of the latest steps, that a whim avoids repeating
-_KNOWN_IDLE = 20  # looks without a find, after which an action is taken to show nothing
 
 
 class Experiments(Agenda):
@@ -61,14 +56,14 @@ class Experiments(Agenda):
             yield self.literal
         guesses = self.interpreter.guesses()
         drawn = sorted(guesses, key=lambda guess: log(self._rng.expovariate(1)) - guess.score / _TEMPER)
-        aims = (_aim(Atom("", guess.roles), guess.steps)._replace(variation=guess.variation) for guess in drawn)
+        aims = (_aim(Atom("", guess.roles), guess.steps, guess.variation) for guess in drawn)
         for aim in islice((aim for aim in aims if not Attempt(aim, self._situation).has_run_its_course), _GUESSES):
             yield aim
             if self._rng.random() < _DOUBLING:
-                yield _aim(aim.goal, _twice(aim.ways[0].steps))._replace(variation=aim.variation)
+                yield _aim(aim.goal, _twice(aim.ways[0].steps), aim.variation)
         for kind in self.interpreter.named:
             if all(thing.kind != kind for thing in self._trail.found_by):
-                yield _aim(Atom("", (Entity(kind, kind, frozenset(kind.split())),)), (Pattern(SIGHTING, (Slot(0),)),))
+                yield _aim(Atom("", (as_role(kind),)), (Pattern(SIGHTING, (Slot(0),)),))
 
     def _trial(self, shape: str, steps: Steps) -> list[Steps]:
         """A shorter way to try first: the gist of a rambling route, or else now and then the route less a step."""
@@ -98,8 +93,8 @@ class Experiments(Agenda):
         )
 
 
-def _aim(goal: Atom, steps: Steps) -> Aim:
-    return Aim(goal, [Way(steps, (), 0.0)], is_guess=True)
+def _aim(goal: Atom, steps: Steps, variation: Variation | None = None) -> Aim:
+    return Aim(goal, [Way(steps, (), 0.0)], is_guess=True, variation=variation)
 
 
 def _gist(steps: Steps) -> Steps:
@@ -144,34 +139,3 @@ def _twice(steps: Steps) -> Steps:
         return Slot(0, nth=slot.nth + more) if slot.role == 0 else slot
 
     return (*steps, *[Pattern(step.template, tuple(map(again, step.slots))) for step in steps])
-
-
-def whim(goal: str, acts: Sequence[Atom], situation: Situation, seed: str) -> Atom:
-    """A draw that favours the goal's words, and what has not been tried since a new sort of thing was done."""
-    moments, pooled, words = situation.trail.moments[-_RECALLED:], situation.knowledge.pooled, fold(goal_words(goal))
-    firsts = {moment.act.template: at for at, moment in reversed(list(enumerate(moments))) if len(moment.act.args) > 1}
-    lately = Counter(moment.act for moment in moments[max(firsts.values(), default=0) :])
-    handled = max((at for at, moment in enumerate(moments) if len(moment.act.args) > 1), default=0)
-    ever = Counter(moment.act for moment in moments[handled:])
-    sorts = Counter(_sort(moment.act) for at, moment in enumerate(moments) if at >= handled or len(moment.act.args) > 1)
-    spoken = {word for act in acts for word in caseless(act.text).split()}
-    said = {stem(word, spoken.__contains__) for word in words}
-
-    def weight(act: Atom) -> float:
-        named = [not said.isdisjoint(arg.traits) for arg in act.args]
-        pull: int = sum(named) + (act.template.partition(" ")[0].casefold() in said)
-        if len(act.args) > 1:
-            appeal = 1.0 if named[0] else _IDLE
-        else:
-            is_idle = pooled[Look("", act.template)].times >= _KNOWN_IDLE and not pooled[Haul("", act.template)].times
-            appeal = _IDLE if is_idle and not (act.args and situation.trail.found_by.get(act.args[0])) else 1.0
-        worn = (1 + lately[act]) ** 4 if pull else (1 + ever[act]) ** 3 * (1 + sorts[_sort(act)])
-        repeats = (1 + sorts[_sort(act)]) ** (0 if len(act.args) < 2 else 1 if all(named) else 3)
-        return float(appeal * _PULL**pull / worn / repeats)
-
-    return random.Random(f"{seed} {len(situation.trail.moments)}").choices(acts, [weight(act) for act in acts])[0]
-
-
-def _sort(act: Atom) -> tuple[str, str]:
-    """Actions on two things are told apart by template alone, and others also by their thing's kind."""
-    return act.template, act.args[0].kind if len(act.args) == 1 else ""

@@ -8,18 +8,19 @@ from memco.local.errands.claims import heading
 from memco.local.trail import Moment, Trail
 from memco.reading.forms import UNBOUND, Atom, Reading
 from memco.support import candidates, confidence
-from memco.support.advice import Advice, Entry, compose, tone_for
+from memco.support.advice import Advice, Entry, compose, is_sure, tone_for
 from memco.support.agenda import Agenda, Undertaking
 from memco.support.analogy.analogy import analogy
 from memco.support.attempt import Aim, Attempt
 from memco.support.errands.adviser import errands
-from memco.support.exploration import Experiments, whim
+from memco.support.exploration import Experiments
 from memco.support.knowledge import Knowledge
 from memco.support.letdowns import Letdowns
 from memco.support.lookahead.foresight import Foresight
 from memco.support.planner import Plan
-from memco.support.selection import Ranked, select
+from memco.support.selection import Ranked, padding, select
 from memco.support.situation import Situation
+from memco.support.whims import whim
 
 _READINGS = 4  # ways of reading a goal that are looked up
 
@@ -46,8 +47,7 @@ class Guide:
         self._agenda = Agenda(*task) if seed is None else Experiments(*task, seed)
         self._errands = errands(opening, trail, knowledge)
         self._attempt, plan = (Attempt(Aim(Atom("")), self._situation), None) if self._errands else self._agenda.begin()
-        is_fixed = knowledge.settings.selection == "fixed"
-        self._padding = list(candidates.regardless(knowledge, self._attempt.binder.roles)) if is_fixed else []
+        self._padding = padding(knowledge, self._attempt.binder.roles)
         self._foresight = Foresight(trail, knowledge) if trail.wanted and knowledge.settings.lookahead else None
         self._analogy = trail.story and analogy(trail.story, knowledge)
         self._letdowns = Letdowns(knowledge)
@@ -83,14 +83,13 @@ class Guide:
             return Advice()
         settings, action = self._knowledge.settings, self._write(act) if act else None
         chance = self._confidence(plan, act) if act else 0.0
-        complete = action is not None and act is not None and UNBOUND not in act.args
         words = action if isinstance(action, str) else act.text if act else ""
         tone = tone_for(action, chance, was_passed_over=act in self._situation.passed_over)
         return Advice(
             text=compose(words, tone, selected, settings),
             action=action,
             confidence=chance,
-            sure=complete and chance > 0 and chance >= settings.sure_threshold,
+            sure=act is not None and is_sure(act, action, chance, settings),
             entries=tuple([self._entry(each, plan) for each in selected]),
         )
 

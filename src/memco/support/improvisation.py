@@ -28,10 +28,10 @@ class Improviser(Planner):
 
     def __init__(self, situation: Situation, binder: Binder, search: Search, variation: Variation) -> None:
         super().__init__(situation, binder, search)
-        self._template, self._model, ground = variation
-        self._lexicon, self._is_coined = self._knowledge.meanings[-1].page.view(Lexicon), ground == Ground.COINED
+        self._template, self._model, self._ground = variation
+        self._lexicon, is_coined = self._knowledge.meanings[-1].page.view(Lexicon), self._ground == Ground.COINED
         wording = _SLOT.sub("(.+)", re.escape(self._template))
-        self._wording = re.compile(wording.replace(verb(self._template), r"\w+", self._is_coined), re.IGNORECASE)
+        self._wording = re.compile(wording.replace(verb(self._template), r"\w+", is_coined), re.IGNORECASE)
         """A new word need not be the verb of the command that it asks for."""
 
     def reread(self, moment: Moment) -> Moment:
@@ -71,9 +71,14 @@ class Improviser(Planner):
         tried = {thing.kind for thing, when in touched.items() if when >= since}
         for thing in self._likely(step.slots.index(ANY)):
             act = Atom(step.template, tuple([bound.get(slot, thing) for slot in step.slots]))
-            is_under_way = touched.get(thing) == len(self._trail.moments)
-            if (thing.kind not in tried or is_under_way) and (proposal := self._reach(act, _CHAIN)):
-                yield from [proposal] if proposal.reasons or not is_under_way else ()
+            if thing.kind not in tried:
+                yield from filter(None, [self._reach(act, _CHAIN)])
+            elif touched.get(thing) == len(self._trail.moments):  # it may need more than the step just taken
+                needs = ((need, known) for known in self._needs(act) for need in self._instances(known.claim.step, act))
+                yield from (Proposal(need, (known,), act) for need, known in needs if self._is_fresh(need))
+
+    def _is_fresh(self, act: Atom) -> bool:
+        return self._situation.is_available(act) and act not in self._situation.covered
 
     def _likely(self, slot: int) -> list[Entity]:
         """The kinds that it has been listed with, and failing that what was there from the start, the rarest first."""
@@ -84,7 +89,7 @@ class Improviser(Planner):
             kind: pooled[Failure(self._template, slot, kind)].against + sum(each[slot, kind] for each in offered)
             for kind in crowds
         }
-        is_open = self._is_coined or not any(seen.values())
-        fixed = {thing for thing, finder in found_by.items() if is_open and not (finder or is_private(thing.kind))}
-        things = [thing for thing in found_by if seen[thing.kind] or thing in fixed]
+        is_blind = self._ground == Ground.COINED or (self._ground == Ground.SAID and not any(seen.values()))
+        fixed = [thing for thing, finder in found_by.items() if not (finder or is_private(thing.kind))]
+        things = fixed if is_blind else [thing for thing in found_by if seen[thing.kind]]
         return sorted(things, key=lambda thing: (-seen[thing.kind], crowds[thing.kind]))

@@ -202,6 +202,10 @@ class Interpreter:
         return kind if self.is_kind(kind) else ""
 
 
+def as_role(kind: str) -> Entity:
+    return Entity(kind, kind, frozenset(kind.split()))
+
+
 def _verbs(steps: Steps) -> set[str]:
     return {verb(step.template) for step in steps}
 
@@ -238,5 +242,5 @@ def _merged(steps: Steps, kinds: tuple[str, ...]) -> tuple[Steps, tuple[Entity, 
             return old
         return Slot(distinct.index(kinds[old.role]), nth=old.nth) if kinds[old.role] else ANY
 
-    roles = tuple([Entity(kind, kind, frozenset(kind.split())) for kind in distinct])
+    roles = tuple(map(as_role, distinct))
     return tuple([Pattern(step.template, tuple(map(slot, step.slots))) for step in steps]), roles

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from memco.promotion.admission import rate
 from memco.reading.forms import Entity
 from memco.settings import Facet, Settings
-from memco.support.candidates import Candidate
+from memco.support.candidates import Candidate, regardless
+from memco.support.knowledge import Knowledge
 
 _ADJUSTMENT = 0.05  # evidence and bindability settle ties, and never outweigh a facet
 
@@ -36,6 +37,11 @@ def select(
         leaders = [_leader(facet, own, ranked) for facet in used] if own else []
         chosen.update(list(dict.fromkeys([*leaders, *own]))[: settings.max_entries])
     return [ranked[index] for index in sorted(chosen)]
+
+
+def padding(knowledge: Knowledge, roles: tuple[Entity, ...] = ()) -> list[Candidate]:
+    """What fills the places of a fixed selection, whether or not it applies."""
+    return list(regardless(knowledge, roles)) if knowledge.settings.selection == "fixed" else []
 
 
 def _leader(facet: Facet, among: list[int], ranked: list[Ranked]) -> int:

@@ -49,7 +49,7 @@ def variations(words: Sequence[str], is_name: Callable[[str], bool], lexicon: Le
         if _is_unexplained(template, lexicon) and arity(template) == arity(model)
     ]
     new = [at for at, word in enumerate(words) if not is_name(word) and not lexicon.tasks_of(word)]
-    if len(new) != 1 or words[new[0]] in map(verb, said):
+    if len(new) != 1 or not words[new[0]].isalpha() or words[new[0]] in map(verb, said):
         return found
     if (frame := neighbours(words, new[0], is_name)) == (ANY_WORD, ANY_WORD):
         return found  # "wash mugs" does not make a task of "sell mugs"

@@ -10,14 +10,13 @@ from memco.local.calls.conversation import Conversation, Turn
 from memco.local.calls.values import as_text
 from memco.reading.forms import UNBOUND, Atom
 from memco.reading.tools import CallReading
-from memco.support.advice import Advice, Entry, Tone, compose, tone_for
+from memco.support.advice import Advice, Entry, Tone, compose, is_sure, tone_for
 from memco.support.calls import candidates
 from memco.support.calls.choice import Choice, Chooser, usable
 from memco.support.calls.ranking import Cues
 from memco.support.calls.setbacks import Setbacks
-from memco.support.candidates import regardless
 from memco.support.knowledge import Knowledge
-from memco.support.selection import Ranked, select
+from memco.support.selection import Ranked, padding, select
 
 
 class CallGuide:
@@ -30,7 +29,7 @@ class CallGuide:
         self._setbacks = Setbacks(knowledge, self._talk)
         self._observation, self._actions = opening.observation, opening.actions
         self._usable = usable(knowledge)
-        self._padding = list(regardless(knowledge, ())) if knowledge.settings.selection == "fixed" else []
+        self._padding = padding(knowledge)
         self._offered: set[str] | None = None
         self._offer(opening.actions if opening.tools is None else opening.tools)
         self._is_commanding = False
@@ -78,9 +77,10 @@ class CallGuide:
             return Advice(compose("", Tone.TENTATIVE, lines, settings), entries=entries)
         action = self._write(act)
         chance = choice.confidence
-        sure = action is not None and UNBOUND not in act.args and chance > 0 and chance >= settings.sure_threshold
         words, tone = _put(choice, act, action, chance)
-        return Advice(compose(words, tone, lines, settings), action, chance, sure, entries)
+        return Advice(
+            compose(words, tone, lines, settings), action, chance, is_sure(act, action, chance, settings), entries
+        )
 
     def explore(self, seed: str) -> Action | None:
         """The advice if there is any. Otherwise a draw from the written calls on offer."""
