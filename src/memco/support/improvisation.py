@@ -14,7 +14,8 @@ from memco.reading.forms import Atom, Entity, is_private
 from memco.support.binding import Binder, Bindings
 from memco.support.knowledge import Known
 from memco.support.lexicon import Lexicon
-from memco.support.planner import Planner, Proposal
+from memco.support.planner import Plan, Planner, Proposal
+from memco.support.pursuit import Pursuit
 from memco.support.search import Search
 from memco.support.situation import Situation
 from memco.support.variations import Ground, Variation
@@ -33,6 +34,13 @@ class Improviser(Planner):
         wording = _SLOT.sub("(.+)", re.escape(self._template))
         self._wording = re.compile(wording.replace(verb(self._template), r"\w+", is_coined), re.IGNORECASE)
         """A new word need not be the verb of the command that it asks for."""
+
+    def plan(self, pursuits: list[Pursuit]) -> Plan | None:
+        """If the action is not to be had, starting over will not bring it about."""
+        plan = super().plan(pursuits)
+        if plan and plan.pursuit.steps[furthest := next(plan.pursuit.phases())[0]].template == self._template:
+            return plan if plan.position >= furthest else plan._replace(proposal=None)
+        return plan
 
     def reread(self, moment: Moment) -> Moment:
         return replace(moment, act=self._read(moment.act))
