@@ -5,6 +5,7 @@ from collections.abc import Container
 from functools import lru_cache
 from zlib import crc32
 
+from memco.reading.scripts import caseless
 from memco.reading.text.words import has_digit, is_word, tokens
 
 Codes = tuple[int, ...]
@@ -18,7 +19,7 @@ _SAME_HEAD = 0.25  # what it adds to the overlap of two names that they are the 
 
 @lru_cache(maxsize=1 << 14)
 def code(word: str) -> int:
-    return (crc32(word.casefold().encode()) % _CLASSES + 1) * (-1 if has_digit(word) else 1)
+    return (crc32(caseless(word).encode()) % _CLASSES + 1) * (-1 if has_digit(word) else 1)
 
 
 def text_codes(text: str) -> Codes:

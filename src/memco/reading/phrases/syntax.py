@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from memco.reading.forms import Rule, literal
+from memco.reading.scripts import is_alpha
 
 COMMAND, LINK_WORD = "command", "link"
 
@@ -44,7 +45,7 @@ def _tails(actions: Sequence[str]) -> dict[str, set[str]]:
     for action in actions:
         verb, _, rest = action.partition(" ")
         second, _, rest = rest.partition(" ")
-        if second and verb.isalpha():
+        if second and is_alpha(verb):
             after[verb][second].add(rest)
     starters = Counter(second for seconds in after.values() if len(seconds) > 1 for second in seconds)
     tails: dict[str, set[str]] = defaultdict(set)
@@ -75,4 +76,4 @@ def links(names: set[str]) -> list[Rule]:
 
 def _is_plain(word: str) -> bool:
     """A capital or a digit marks a name, which must stay out of a template."""
-    return word.isalpha() and not word.istitle()
+    return is_alpha(word) and not word.istitle()

@@ -87,13 +87,14 @@ class Cast:
 def _fillers(words: frozenset[int], image: Codes, names: dict[str, Codes]) -> dict[str, Codes]:
     """The thing itself must be listed. Then names that only mention it may do too, such as that of its container."""
     bare = [unqualified(codes) for codes in names.values()]
+    tails = {name[1:] for name in bare}
 
     def spells(name: Codes) -> bool:
         """A name may leave out one of the goal's words: of two, only the first, and if nothing has another there."""
         missing, rest = words.difference(name), words.intersection(name)
         if len(missing) == len(rest) == 1:
             first = next(word for word in image if word in words) if words.issubset(image) else None
-            return first in missing and not any(other[1:] == tuple(rest) for other in bare)
+            return first in missing and tuple(rest) not in tails
         return not missing or (len(missing) == 1 and bool(rest))
 
     is_missing = words.issubset(unqualified(image)) and not any(map(spells, bare))
