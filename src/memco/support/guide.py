@@ -3,20 +3,19 @@
 from itertools import chain
 from typing import NamedTuple
 
-from memco.episodes import Action, Event, Opening, Step
+from memco.episodes import Action, Event, Opening
 from memco.local.errands.claims import heading
 from memco.local.trail import Moment, Trail
 from memco.reading.forms import UNBOUND, Atom, Reading
 from memco.support import candidates, confidence
 from memco.support.advice import Advice, Entry, compose, is_sure, tone_for
+from memco.support.advisers import adviser
 from memco.support.agenda import Agenda, Undertaking
-from memco.support.analogy.analogy import analogy
 from memco.support.attempt import Aim, Attempt
-from memco.support.errands.adviser import errands
+from memco.support.errands.adviser import Errands
 from memco.support.exploration import Experiments
 from memco.support.knowledge import Knowledge
 from memco.support.letdowns import Letdowns
-from memco.support.lookahead.foresight import Foresight
 from memco.support.planner import Plan
 from memco.support.selection import Ranked, padding, select
 from memco.support.situation import Situation
@@ -45,18 +44,19 @@ class Guide:
         self._is_experimenting = seed is not None
         task = opening.goal, goals, self._situation
         self._agenda = Agenda(*task) if seed is None else Experiments(*task, seed)
-        self._errands = errands(opening, trail, knowledge)
-        self._attempt, plan = (Attempt(Aim(Atom("")), self._situation), None) if self._errands else self._agenda.begin()
+        self._adviser = adviser(opening, trail, knowledge)
+        self._has_errands = isinstance(self._adviser, Errands)
+        """They take the place of workflows and cases."""
+        idle = Undertaking(Attempt(Aim(Atom("")), self._situation), None) if self._has_errands else None
+        self._attempt, plan = idle or self._agenda.begin()
         self._padding = padding(knowledge, self._attempt.binder.roles)
-        self._foresight = Foresight(trail, knowledge) if trail.wanted and knowledge.settings.lookahead else None
-        self._analogy = trail.story and analogy(trail.story, knowledge)
         self._letdowns = Letdowns(knowledge)
         self._milestones: set[Atom] = set()
         self._choice = self._choose(plan)
 
     @property
     def knows_goal(self) -> bool:
-        return bool(self._errands or self._agenda.literal.ways)
+        return self._has_errands or bool(self._agenda.literal.ways)
 
     def follow(self, event: Event) -> None:
         moment = self._situation.follow(event)
@@ -64,17 +64,13 @@ class Guide:
         self._observation = event.observation
         if moment:
             self._letdowns.follow(moment, was_advised=moment.act == self._choice.act)
-        if self._foresight:
-            self._foresight.follow(moment.act if moment else None)
-        if self._analogy and isinstance(event, Step):
-            self._analogy.follow()
-        if self._errands:
-            self._errands.follow(event.observation, moment)
+        if self._adviser:
+            self._adviser.follow(event, moment)
         if moment and not moment.failed:
             self._note_detour(moment)
             self._note_progress(moment)
         current = Undertaking(self._attempt, self._choice.plan)
-        self._attempt, plan = current if self._errands else self._agenda.revise(current)
+        self._attempt, plan = current if self._has_errands else self._agenda.revise(current)
         self._choice = self._choose(plan)
 
     def advise(self) -> Advice:
@@ -108,11 +104,8 @@ class Guide:
         offers = self._trail.story.scene.menu.choices() if self._trail.story else self._trail.offers
         if (act := self._choice.act) and (action := self._write(act)) is not None:
             return action
-        return (
-            offers[whim(self._goal, sorted(offers, key=lambda act: act.text), self._situation, seed)]
-            if offers
-            else None
-        )
+        listed = sorted(offers or (), key=lambda act: act.text)
+        return offers[whim(self._goal, listed, self._situation, seed)] if offers else None
 
     def _write(self, act: Atom) -> Action | None:
         return self._trail.reading.write(act) if (offers := self._trail.offers) is None else offers[act]
@@ -136,10 +129,9 @@ class Guide:
         binder, roles = self._attempt.binder, self._attempt.binder.roles
         found = chain(
             candidates.from_plan(plan, binder) if plan else (),
-            self._foresight.candidates() if self._foresight else (),
-            self._analogy.candidates() if self._analogy else (),
+            self._adviser.candidates() if self._adviser else (),
             candidates.from_setbacks(self._situation, self._attempt.planner),
-            self._errands.candidates() if self._errands else candidates.from_cases(self._situation, roles),
+            () if self._has_errands else candidates.from_cases(self._situation, roles),
             self._padding,
         )
         allowed = (each for each in found if not each.act or self._trail.allows(each.act.template))
@@ -150,12 +142,8 @@ class Guide:
         )
 
     def _confidence(self, plan: Plan | None, act: Atom) -> float:
-        if self._errands and self._errands.act == act:
-            return self._errands.chance()
-        if self._foresight and self._foresight.act == act:
-            return self._foresight.chance()
-        if self._analogy and self._analogy.act == act:
-            return self._analogy.chance()
+        if self._adviser and self._adviser.act == act:
+            return self._adviser.chance()
         if not (plan and plan.proposal and plan.proposal.act == act):
             return 0.0
         attempt = self._attempt

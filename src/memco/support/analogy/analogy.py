@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from memco.episodes import Event, Step
 from memco.local.claims import Outline
 from memco.local.precedents.story import Story
+from memco.local.trail import Moment
 from memco.reading.forms import UNBOUND, Atom
 from memco.reading.phrases.codes import Codes, words_of
 from memco.support.analogy.kin import Kin, Peer
@@ -42,8 +44,9 @@ class Analogy:
     def act(self) -> Atom | None:
         return self._performance.act
 
-    def follow(self) -> None:
-        self._performance.follow(self._story.deeds[-1])
+    def follow(self, event: Event, moment: Moment | None) -> None:
+        if isinstance(event, Step):
+            self._performance.follow(self._story.deeds[-1])
 
     def chance(self) -> float:
         return self._chance * DOUBT ** len(self._performance.setbacks)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from math import prod
 
-from memco.episodes import Opening
+from memco.episodes import Event, Opening
 from memco.local.errands.claims import EVERY, Occasion, heading
 from memco.local.patterns import ANY, spell
 from memco.local.trail import Moment, Trail
@@ -35,8 +35,8 @@ class Errands:
     def act(self) -> Atom | None:
         return self._runner.move.act if self._runner.move else None
 
-    def follow(self, observation: str, moment: Moment | None) -> None:
-        self._runner.follow(observation, moment)
+    def follow(self, event: Event, moment: Moment | None) -> None:
+        self._runner.follow(event.observation, moment)
 
     def chance(self) -> float:
         runner = self._runner

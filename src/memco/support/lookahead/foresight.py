@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from memco.episodes import Event
 from memco.local.mechanics import Fact, Facts, ground
-from memco.local.trail import Trail
+from memco.local.trail import Moment, Trail
 from memco.reading.forms import Atom
 from memco.support.candidates import STEPS_SHOWN, Candidate, Section
 from memco.support.confidence import DOUBT
@@ -38,9 +39,9 @@ class Foresight:
     def act(self) -> Atom | None:
         return self._atom(self._plan[0].act) if self._plan else None
 
-    def follow(self, act: Atom | None) -> None:
+    def follow(self, event: Event, moment: Moment | None) -> None:
         """A planned step surprises if it has another outcome than was foreseen, or the next is then not on offer."""
-        before, self._state = self._state, self._look()
+        act, before, self._state = moment.act if moment else None, self._state, self._look()
         if act and self._plan and act != self.act and before != self._state:
             self._tried.clear()  # the agent went its own way, and may have undone what worked
         elif act:
