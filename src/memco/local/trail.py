@@ -174,10 +174,10 @@ class Trail:
             return bool(moment.gained) or len(after) != len(before) or not moment.shown
         known = self.ways[act.template]
         opened = sum(offer.template == act.template and offer not in known for offer in moment.gained)
+        if sum(offer.template == act.template and offer in after for offer in before) > _EXITS * max(opened, 1):
+            return False
         if not opened:  # directions are soon all known
             return _changes_scene(moment, before, after)
-        if sum(offer.template == act.template and offer in after for offer in before) > _EXITS * opened:
-            return False
         return act not in after or any(offer not in after for offer in before)
 
     def _notice(self, shown: tuple[Entity, ...], gained: tuple[Atom, ...], by: Moment | None) -> tuple[Entity, ...]:
