@@ -15,6 +15,7 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from benchmarks.speed import stores, tables, targets, workloads
 from benchmarks.speed.run import Run, measure
@@ -65,29 +66,33 @@ def parse():
 
 
 def main():
-    options, figures = parse(), {}
+    options, load = parse(), os.getloadavg()[0]
     os.environ.update(SILENCE)
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or every start would compile the libraries anew
-    run = Run(options.work.absolute(), options.readers, sorted(options.sizes), options.episodes, options.traces)
-    run.work.mkdir(parents=True, exist_ok=True)
-    load = os.getloadavg()[0]
+    work, sizes = options.work.absolute(), sorted(options.sizes)
+    work.mkdir(parents=True, exist_ok=True)
     if not options.parts or set(options.parts) - STORELESS:
-        stores.fill(run.work, run.readers, run.sizes, options.jobs)
-    for part in dict.fromkeys(options.parts):
-        begun = time.monotonic()
-        # A process each, so that no part pays for another's imports or garbage.
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-            title, found = pool.submit(measure, PARTS[part], replace(run, part=part)).result()
-        figures |= found
-        if found:
-            print(tables.of_part(title, found, options.clock), end="\n\n", flush=True)
-        print(f"{part} took {time.monotonic() - begun:.0f} s", file=sys.stderr)
+        stores.fill(work, options.readers, sizes, options.jobs)
+    with TemporaryDirectory(dir=work) as scratch:
+        run = Run(work, options.readers, sizes, options.episodes, options.traces, Path(scratch))
+        figures = {key: each for part in options.parts for key, each in take(run, part, options.clock).items()}
     judged = list(targets.judge(figures, run.readers, run.sizes, options.clock))
     if judged:
         print(targets.as_table(judged, run.readers), end="\n\n")
-    sizes = " / ".join(f"{size:,}" for size in run.sizes)
-    print(f"Stores of {sizes} episodes, {options.clock} time, {os.cpu_count()} cores, a load of {load:.1f} beforehand.")
+    shown = " / ".join(f"{size:,}" for size in sizes)
+    print(f"Stores of {shown} episodes, {options.clock} time, {os.cpu_count()} cores, a load of {load:.1f} beforehand.")
     (options.json or run.work / "figures.json").write_text(json.dumps(as_json(figures, judged), indent=1))
+
+
+def take(run, part, clock):
+    """In a process of its own, so that no part pays for another's imports or garbage."""
+    begun, unseen = time.monotonic(), workloads.UNSEEN * (1 + [*PARTS].index(part))
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        title, figures = pool.submit(measure, PARTS[part], replace(run, part=part, unseen=unseen)).result()
+    if figures:
+        print(tables.of_part(title, figures, clock), end="\n\n", flush=True)
+    print(f"{part} took {time.monotonic() - begun:.0f} s", file=sys.stderr)
+    return figures
 
 
 def as_json(figures, judged):

@@ -7,7 +7,6 @@ import msgspec
 
 import memco
 from benchmarks.speed import playing
-from benchmarks.speed.run import SCANNED
 
 
 def command(*arguments, output=subprocess.PIPE):
@@ -21,9 +20,9 @@ def measure(run):
             listed = command("records", "--json", "-s", store)
         with clock(f"`import`, {len(episodes)} episodes"):
             command("import", file, "-s", store)
-        with clock("`export`"):
-            command("export", "-s", store, output=subprocess.DEVNULL)
-        if reader == SCANNED:
+        if run.scans(reader):
+            with clock("`export`"):
+                command("export", "-s", store, output=subprocess.DEVNULL)
             key = playing.best_attested(msgspec.json.decode(listed, type=list[memco.Record]))
             with clock("`explain`"):
                 command("explain", key, "-s", store)

@@ -20,11 +20,10 @@ def measure(run):
     stores.fill(run.work, [workloads.MIXED], [stored], 1)
     for column, pause in PAUSES.items():
         episodes = workloads.episodes(workloads.MIXED, run.episodes * (2 if pause else 6), workloads.UNSEEN)
-        with stores.copy(run.work, workloads.MIXED, stored) as store:
-            tokens = serving.tokens(store, episodes)
-            with serving.Server(store, store.parent, WORKERS) as server:
-                time.sleep(SETTLE_SECONDS)
-                load(server, episodes, tokens, pause, run.clock(column))
+        tokens = serving.tokens(store := run.copy(workloads.MIXED, stored), episodes)
+        with serving.Server(store, store.parent, WORKERS) as server:
+            time.sleep(SETTLE_SECONDS)
+            load(server, episodes, tokens, pause, run.clock(column))
 
 
 def load(server, episodes, tokens, pause, clock):

@@ -26,13 +26,13 @@ print(json.dumps([1000 * wall, 1000 * cpu, int(re.search(r"VmHWM:\\s*(\\d+)", op
 
 
 def measure(run):
-    for store, reader, episodes, clock in run.trials():
+    for store, reader, episodes, clock in run.trials(share=1):
         with memco.open(store) as team:
             playing.share_with_action(team, episodes, clock)
-        for episode in workloads.episodes(reader, min(OPENINGS, run.episodes), 2 * workloads.UNSEEN):
+        for episode in workloads.episodes(reader, min(OPENINGS, run.episodes), run.unseen + len(episodes)):
             first_advice(store, episode, clock)
         with memco.open(store) as team:
-            audit(team, workloads.episodes(reader, run.episodes, 2 * workloads.UNSEEN), clock)
+            audit(team, workloads.episodes(reader, run.episodes, run.unseen + len(episodes)), clock)
 
 
 def first_advice(store, episode, clock):

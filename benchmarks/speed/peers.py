@@ -19,9 +19,9 @@ from memco.bench.baselines.embedding import WIDTH, embed
 MEM0, LANGGRAPH = "mem0", "LangGraph"
 TEAM = "team"
 FOUND = 5  # results a search
-ADDS = 30
-SEARCHED = 400_000  # episodes that the timed searches of a store go through in all, within these counts of searches:
-FEWEST, MOST = 5, 50
+ADDS = 20
+SEARCHED = 100_000  # episodes that the timed searches of a store go through in all, within these counts of searches:
+FEWEST, MOST = 3, 40
 # Both peers compare a query with every vector, so what the vectors are does not matter. The stores are filled with
 # the texts of so many episodes, over and over, and with their vectors and a little noise.
 ORIGINALS, NOISE = 100, 0.01

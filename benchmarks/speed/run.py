@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
+from tempfile import mkdtemp
 from time import perf_counter
 from typing import NamedTuple
 
@@ -16,8 +17,7 @@ from benchmarks.speed import stores, workloads
 STEP, BEGIN, FINISH = "`step` + `advise`", "`episode` + first `advise`", "`finish`"
 OPEN, PEAK = "Import, `open` + first advice", "Peak memory of that, MB"
 SEARCH, ADD = "Search", "Add"
-SCANNED = "text"
-"""A call that goes through a whole store costs the same by any interface, so only Python times it for every reader."""
+SHARED_FROM = 50_000  # episodes of a store of which one copy serves all parts, as what they add is too little to tell
 
 
 class Key(NamedTuple):
@@ -82,19 +82,31 @@ class Run:
     sizes: list[int]
     episodes: int
     traces: Path | None
+    scratch: Path
     part: str = ""
+    unseen: int = workloads.UNSEEN
+    """The number from which episodes are this part's own."""
     _samples: dict = field(default_factory=lambda: defaultdict(list))
 
     def clock(self, column, size=0):
         return Clock(self._samples, Key(self.part, "", column, size))
 
-    def trials(self, only=None):
+    def trials(self, only=None, share=0.5):
+        """Most parts play half the episodes, which is enough for a median."""
         for reader in self.readers:
             for size in self.sizes if only is None or reader in only else ():
-                episodes = workloads.episodes(reader, self.episodes, workloads.UNSEEN)
-                with stores.copy(self.work, reader, size) as store:
-                    gc.collect()
-                    yield Trial(store, reader, episodes, self.clock(reader, size))
+                episodes = workloads.episodes(reader, max(int(share * self.episodes), 2), self.unseen)
+                store = self.copy(reader, size)
+                gc.collect()
+                yield Trial(store, reader, episodes, self.clock(reader, size))
+
+    def copy(self, reader, size):
+        folder = self.scratch / f"{reader}-{size}" if size >= SHARED_FROM else Path(mkdtemp(dir=self.scratch))
+        return stores.copy(self.work, reader, size, folder)
+
+    def scans(self, reader):
+        """A call that goes through a whole store is timed for every reader in Python, and elsewhere for one."""
+        return reader == self.readers[-1]
 
     def figures(self):
         return {

@@ -5,12 +5,13 @@ import os
 import sys
 from contextlib import closing, suppress
 from urllib.parse import urlencode
+from uuid import uuid4
 
 import msgspec
 
 import memco
 from benchmarks.speed import playing, services
-from benchmarks.speed.run import BEGIN, FINISH, SCANNED, STEP
+from benchmarks.speed.run import BEGIN, FINISH, STEP
 
 
 class Server(services.Service):
@@ -41,8 +42,8 @@ def ask(connection, method, path, token="", body=None):
 def tokens(store, episodes):
     """For each agent, and under None for an admin."""
     with memco.open(store) as team:
-        issued = {agent: team.tokens.issue(agent, agent=agent) for agent in {each.agent for each in episodes}}
-        return issued | {None: team.tokens.issue("admin", admin=True)}
+        issued = {agent: team.tokens.issue(uuid4().hex, agent=agent) for agent in {each.agent for each in episodes}}
+        return issued | {None: team.tokens.issue(uuid4().hex, admin=True)}
 
 
 def body(episode, events, **more):
@@ -58,7 +59,7 @@ def measure(run):
                 play(connection, secrets[episode.agent], episode, clock)
             with clock("`records`"):
                 listed = ask(connection, "GET", "/v1/records", secrets[None])
-            if reader == SCANNED:
+            if run.scans(reader):
                 key = playing.best_attested(msgspec.json.decode(listed, type=list[memco.Record]))
                 with clock("`explain`"):
                     ask(connection, "GET", f"/v1/explain?{urlencode({'key': key})}", secrets[None])

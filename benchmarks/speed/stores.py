@@ -5,10 +5,7 @@ import os
 import shutil
 import sys
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import contextmanager
 from functools import partial
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from time import process_time
 
 import memco
@@ -43,10 +40,10 @@ def _fill(work, reader, size):
     print(f"Filled {full.name} in {process_time() - begun:.0f} s of CPU", file=sys.stderr)
 
 
-@contextmanager
-def copy(work, reader, size):
-    """To write to. It is flushed first, or the first `finish` would wait for all of it."""
-    with TemporaryDirectory(dir=work) as folder:
-        with Path(shutil.copy(path(work, reader, size), Path(folder, "team.db"))).open("rb") as file:
+def copy(work, reader, size, folder):
+    """To write to. It is flushed, or the first `finish` would wait for all of it."""
+    if not (store := folder / "team.db").exists():
+        folder.mkdir(exist_ok=True)
+        with shutil.copy(path(work, reader, size), store).open("rb") as file:
             os.fsync(file.fileno())
-        yield Path(folder, "team.db")
+    return store
