@@ -137,5 +137,7 @@ def measure(run):
     episodes = list(islice((each for each in drawn if NOUN in each.goal), min(RUNS, run.episodes)))
     for store, _, _, clock in run.trials(["tools"]):
         with memco.open(store) as team:
+            for episode in episodes:  # or the first framework alone would pay for loading pages
+                asyncio.run(timed(loop, team, episode))
             for row, play in plays.items():
                 asyncio.run(compare(row, play, team, episodes, clock))
