@@ -60,7 +60,8 @@ class Clock:
     def __call__(self, row, per=1):
         cpu, wall = cpu_seconds(), perf_counter()
         yield
-        self.note(row, 1000 * (perf_counter() - wall) / per, 1000 * (cpu_seconds() - cpu) / per)
+        wall, cpu = perf_counter() - wall, cpu_seconds() - cpu
+        self.note(row, 1000 * wall / per, 1000 * min(cpu, wall) / per)  # a peer's spinning threads must not count twice
 
     def note(self, row, value, cpu=None):
         self.samples[self.key._replace(row=row)].append((value, value if cpu is None else cpu))
@@ -117,6 +118,5 @@ class Run:
 def measure(module, run):
     """A part's title and its figures."""
     part = import_module(f"benchmarks.speed.{module}")
-    gc.freeze()  # or each full collection would go through all that the benchmark has imported
     part.measure(run)
     return part.__doc__, run.figures()
