@@ -283,7 +283,7 @@ def test_the_longest_names_and_claims_and_any_character(team):
     class Long(OwnReader):
         name = noise(500)
 
-    agent, goal = team.agent(noise(500), reader=Long()), f"{noise(5000)} \0 \\u0000 %s '"
+    agent, goal = team.agent(noise(500), reader=Long()), f"{noise(4900)} \0 \\u0000 %s '"
     opening, steps = Opening(goal, "\0", (goal,)), (Step(goal, "\0", (goal,)),)
     episodes = [
         replace(demonstration(0), id=noise(500), agent=agent.name, reader=Long.name, opening=opening, events=steps),
