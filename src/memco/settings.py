@@ -62,3 +62,10 @@ def _are_facets(value: object) -> bool:
 
 def _within(value: object, low: float, high: float) -> bool:
     return isinstance(value, int | float) and low <= value <= high
+
+
+def checked(settings: object) -> Settings:
+    """The defaults, if none are given."""
+    if not isinstance(settings, Settings | None):
+        raise InputError(f"settings must be a memco.Settings, not {type(settings).__name__}.")
+    return settings or Settings()

@@ -15,7 +15,7 @@ from memco.local.pages import GLOBAL
 from memco.memory import Memory
 from memco.promotion.records import Record
 from memco.reading.forms import Reader
-from memco.settings import Settings
+from memco.settings import Settings, checked
 from memco.store import blocks, locations
 from memco.store.scratch import Scratch
 from memco.store.sqlite import UnwritableError
@@ -56,10 +56,8 @@ class Team:
     """Threads and tasks may share one."""
 
     def __init__(self, target: Target, *, frozen: bool = False, settings: Settings | None = None) -> None:
-        if not isinstance(settings, Settings | None):
-            raise InputError(f"settings must be a memco.Settings, not {type(settings).__name__}.")
-        frozen = checks.flag(frozen, "frozen")
-        self._scratch, settings = Scratch() if target == ":memory:" else None, settings or Settings()
+        settings, frozen = checked(settings), checks.flag(frozen, "frozen")
+        self._scratch = Scratch() if target == ":memory:" else None
         location = self._scratch.path if self._scratch else locations.locate(target)
         try:
             self._memory = Memory(location, settings, frozen=frozen, create=not frozen or bool(self._scratch))

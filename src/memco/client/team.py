@@ -14,7 +14,7 @@ from memco.episodes import StoredEpisode
 from memco.errors import AccessError, InputError
 from memco.promotion.records import Record
 from memco.reading.forms import Reader
-from memco.settings import Settings
+from memco.settings import Settings, checked
 from memco.store.tokens import Tokens
 from memco.team import Team
 
@@ -25,11 +25,10 @@ class RemoteTeam(Team):
     _memory: RemoteMemory
 
     def __init__(self, url: str, token: str | None, *, frozen: bool = False, settings: Settings | None = None) -> None:
-        if not isinstance(settings, Settings | None):
-            raise InputError(f"settings must be a memco.Settings, not {type(settings).__name__}.")
-        frozen, self._scratch, self._link = checks.flag(frozen, "frozen"), None, Link(url, token)
+        settings, frozen = checked(settings), checks.flag(frozen, "frozen")
+        self._scratch, self._link = None, Link(url, token)
         try:
-            self._memory = RemoteMemory(self._link, settings or Settings(), frozen=frozen)
+            self._memory = RemoteMemory(self._link, settings, frozen=frozen)
         except BaseException:
             self._link.close()
             raise

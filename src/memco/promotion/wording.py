@@ -21,7 +21,7 @@ from memco.local.claims import (
 from memco.local.errands.claims import Errand, Source
 from memco.local.patterns import ANY, Pattern, Slot, Steps, arity, spell
 from memco.promotion import calls
-from memco.reading.forms import UNBOUND, plain
+from memco.reading.forms import PROSE, UNBOUND, plain
 
 HIDDEN = "<thing>"
 """Stands for a word that may be one agent's own."""
@@ -59,7 +59,8 @@ def describe(claim: Relation, hidden: frozenset[str], *, hide_goal: bool) -> str
             return f"{with_roles(claim.template)} {'makes' if claim.holds else 'ends'} {_step(claim.fact)}"
         case Failure():
             when = claim.after and (f"after {_step(claim.after)}" if claim.after.template else "as a first step")
-            return f"{with_roles(claim.template, claim.slot, kind(claim.kind))} fails {when or ''}".rstrip()
+            thing = "<a value>" if claim.kind == PROSE else kind(claim.kind)
+            return f"{with_roles(claim.template, claim.slot, thing)} fails {when or ''}".rstrip()
         case Repair():
             return f"When {with_roles(claim.template)} fails, {_step(claim.step, hidden)} and try again"
         case Find():
