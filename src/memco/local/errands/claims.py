@@ -8,12 +8,18 @@ from typing import NamedTuple
 
 from memco.local.claims import Relation
 from memco.local.patterns import ANY, Pattern
-from memco.reading.text.words import fold, goal_words
+from memco.reading.text.words import fold, goal_words, has_digit
+
+_SERIAL = 3  # characters from which a number in a goal is a serial number, and not a count or one of a few things
 
 
 def heading(goal: str) -> str:
     """Stands where a shape would, to name the page of a goal's errands. No shape has a line break."""
-    return "\n" + " ".join(fold(goal_words(goal)))
+    return "\n" + " ".join(["9" if is_serial(word) else word for word in fold(goal_words(goal))])
+
+
+def is_serial(word: str) -> bool:
+    return len(word) >= _SERIAL and has_digit(word)
 
 
 class Source(IntEnum):
@@ -48,7 +54,7 @@ class Spot(NamedTuple):
 
 
 LATER = "\0"
-"""The probe of a thing that comes about at a place once other errands are done."""
+"""The probe of a thing or an action that comes about at a place once other errands are done."""
 
 
 class Errand(Relation, frozen=True):
@@ -94,22 +100,51 @@ class Variety(Relation, frozen=True):
     kind: int
 
 
-class Paid(Relation, frozen=True):
-    """An action was rewarded."""
+class Turn(Relation, frozen=True):
+    """An action waited for another, whenever the other's thing had been read of first."""
+
+    template: str
+    earlier: str
+
+
+class Hearsay(Relation, frozen=True):
+    """An action was taken on a thing that the goal did not name, and that had been read of before it was dealt with."""
 
     template: str
 
 
+class Result(IntEnum):
+    REWARD = 0
+    CHANGE = 1
+    END = 2
+    REPEAT = 3
+
+
+class Upshot(Relation, frozen=True):
+    """An action earned a reward, changed the list of actions, was taken only to end the episode, or twice over."""
+
+    template: str
+    result: Result
+
+
 class Partner(Relation, frozen=True):
-    """Among several things that an errand with this sign could be done with, it was done with this one."""
+    """An errand with this sign was done with this thing, perhaps where others were listed too."""
 
     sign: int
     template: str
     name: int
+    was_chosen: bool
+
+
+class Undoing(Relation, frozen=True):
+    """After an action had been taken on a thing, another got it listed again."""
+
+    undone: str
+    template: str
 
 
 class Haunt(Relation, frozen=True):
-    """A thing with this sign was first listed at this spot."""
+    """A thing with this sign was first listed at this spot, or an action with this sign was taken there."""
 
     sign: int
     spot: Spot

@@ -1,11 +1,12 @@
 """An episode as a walk from place to place. Induction and live advice both read it."""
 
-from collections.abc import Collection, Container, Iterable
+from collections.abc import Collection, Container, Iterable, Sequence
+from functools import lru_cache
 
 from msgspec import Struct
 
-from memco.local.errands.claims import LATER, Spot
-from memco.local.errands.notes import mark, sentences, sign, spelling
+from memco.local.errands.claims import LATER, Source, Spot
+from memco.local.errands.notes import mark, sentences, sign, source_of, spelling
 from memco.local.trail import Moment
 from memco.reading.forms import Atom
 
@@ -18,13 +19,28 @@ class Place(Struct):
     offers: Collection[Atom] = ()
     moves: dict[Atom, int] = {}
     replies: dict[Atom, str] = {}
+    _index: dict[tuple[str, str], list[Atom]] | None = None
+
+    def relist(self, offers: Collection[Atom]) -> None:
+        if offers is not self.offers:
+            self.offers, self._index = offers, None
+
+    def listed(self, template: str, name: str) -> Sequence[Atom]:
+        """The actions of a template on a thing, or on none."""
+        if self._index is None:
+            self._index = {}
+            for act in self.offers:
+                for each in dict.fromkeys(map(spelling, act.args)) or [""]:
+                    self._index.setdefault((act.template, each), []).append(act)
+        return self._index.get((template, name), ())
 
 
 def place_of(text: str) -> int:
     """A place is known by the first sentence that describes it."""
-    return sign(*next(iter(sentences(text)), ()))
+    return sign(next(iter(sentences(text)), ""))
 
 
+@lru_cache(maxsize=1 << 14)
 def spot_of(place: int, probe: Atom) -> Spot:
     return Spot(place, probe.template, sign(*map(mark, probe.args)))
 
@@ -34,11 +50,18 @@ def neighbour(place: int) -> int:
     return sign("from", place)
 
 
+@lru_cache(maxsize=1 << 14)
+def way_sign(act: Atom) -> int:
+    return sign(act.text)
+
+
+@lru_cache(maxsize=1 << 14)
 def gate_sign(act: Atom) -> int:
     """Of an action that may get a move listed."""
     return sign(act.template, *[arg.kind for arg in act.args])
 
 
+@lru_cache(maxsize=1 << 14)
 def latch_sign(act: Atom, move: Atom) -> int | None:
     """Of an action that ends on what a move names, and so may clear the way for it."""
     name = f" {move.args[-1].name}" if move.args else None
@@ -50,7 +73,7 @@ class Walk:
 
     def __init__(self, opening: str, offers: Collection[Atom], exits: Container[str], known: Container[int]) -> None:
         self._exits, self._known = exits, known
-        said = (sign(*words) for words in sentences(opening))
+        said = map(sign, sentences(opening))
         self.at = next((place for place in said if place in known), place_of(opening))
         self.places = {self.at: Place(None, opening, offers)}
         self.spots: dict[str, Spot] = {}
@@ -64,8 +87,9 @@ class Walk:
     def follow(self, moment: Moment) -> bool:
         """Whether the step led to another place."""
         act, start, reached = moment.act, self.at, place_of(moment.observation)
-        may_travel = act.template in self._exits and not moment.failed and reached != start
-        if is_move := may_travel and (reached in self._known or moment.left != moment.offers):
+        is_exit, has_changed = act.template in self._exits, not moment.failed and source_of(moment) != Source.READ
+        # Any two signs will do, as a move may have been parsed in a new way, or lead to a new or similar place.
+        if is_move := reached != start and is_exit + has_changed + (reached in self._known) >= 2:
             self._note(moment.gained, Spot(reached, LATER if reached in self.places else ""))
             self.here.moves[act], self.at = reached, reached
             self.places.setdefault(reached, Place((act, start))).description = moment.observation
@@ -73,16 +97,19 @@ class Walk:
             self.here.replies[act] = moment.observation
             shown = set(map(spelling, moment.shown)) - set(map(spelling, act.args))
             self._note(moment.gained, Spot(start, LATER), shown, spot_of(start, act))
-        self.here.offers = moment.left or ()
+        self.here.relist(moment.left or ())
         return is_move
+
+    def source_of(self, moment: Moment) -> Source:
+        """A second look at a place tells nothing that its first description did not."""
+        return Source.SAID if place_of(moment.observation) in self.places else source_of(moment)
 
     def signs(self, place: int, way: Atom, gate: Atom | None = None) -> list[int]:
         """What may tell where a move or a gate leads: the place, the action, and what was said of either."""
         there, name = self.places[place], "".join(map(spelling, way.args[-1:]))
-        said = [f" {' '.join(words)} " for words in sentences(there.description)]
-        about = [each.replace(f" {name} ", " ") for each in said if f" {name} " in each]
+        about = [each.replace(f" {name} ", " ") for each in sentences(there.description) if f" {name} " in each]
         about += [there.replies[gate]] if gate in there.replies else []
-        return [neighbour(place), sign(way.text), *map(sign, about), *[sign(place, each) for each in about]]
+        return [neighbour(place), way_sign(way), *map(sign, about), *[sign(place, each) for each in about]]
 
     def _note(self, acts: Iterable[Atom], spot: Spot, shown: Container[str] = (), inside: Spot | None = None) -> None:
         for name in [spelling(thing) for act in acts for thing in act.args]:

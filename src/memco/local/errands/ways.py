@@ -5,8 +5,7 @@ from itertools import islice, product
 
 from memco.local.conditions import Vote
 from memco.local.errands.claims import Exit, Gate, Passage, Return
-from memco.local.errands.notes import sign
-from memco.local.errands.walk import Walk, gate_sign, latch_sign
+from memco.local.errands.walk import Walk, gate_sign, latch_sign, way_sign
 from memco.local.trail import Moment
 from memco.reading.forms import Atom
 
@@ -35,7 +34,7 @@ class Ways:
             if place.entry:
                 entry, origin = place.entry
                 is_back = move in place.offers and place.moves.get(move, origin) == origin
-                yield Return(sign(entry.text), sign(move.text)), is_back
+                yield Return(way_sign(entry), way_sign(move)), is_back
 
     def _passage(self, start: int, move: Atom) -> Iterator[Vote]:
         walk = self._walk

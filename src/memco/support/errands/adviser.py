@@ -41,7 +41,8 @@ class Errands:
     def chance(self) -> float:
         runner = self._runner
         fits = prod(self._fit(chore) for chore in [*runner.chores.all, *runner.foreseen()] if not chore.is_paid)
-        return self._record * fits * (_UNMET if runner.may_meet_more() else 1) * DOUBT**runner.setbacks
+        doubts = runner.setbacks + bool(runner.move and runner.move.is_guess)
+        return self._record * fits * (_UNMET if runner.may_meet_more() else 1) * DOUBT**doubts
 
     def candidates(self) -> Iterator[Candidate]:
         if not (move := self._runner.move):
@@ -62,7 +63,7 @@ class Errands:
     def _worded(self, chore: Chore) -> str:
         """It names only what this agent has seen, and kinds that it may know of."""
         chances, seen = self._runner.chances(chore), self._runner.partners.seen
-        partner, _ = seen.get(max(chances, key=chances.__getitem__, default=0), (UNBOUND.name, 0))
+        partner = seen.get(max(chances, key=chances.__getitem__, default=0), UNBOUND.name)
         slots = chore.errand.step.slots
         kind = next((slot.kind for slot in slots if slot.kind and self._knowledge.may_name(slot.kind)), UNBOUND.name)
         return spell(chore.template, [chore.other or partner if slot == ANY else chore.name or kind for slot in slots])

@@ -7,6 +7,8 @@ from typing import TypeVar
 from memco.local.claims import Claim, Votes
 from memco.local.errands.claims import Errand, Exit, Gate, Haunt, Order, Partner, Passage, Spot
 from memco.local.errands.notes import sign
+from memco.local.errands.walk import gate_sign, way_sign
+from memco.reading.forms import Atom
 
 Outcome = TypeVar("Outcome", bound=Hashable)
 _LIKELIEST = 12  # outcomes of one sign that are weighed
@@ -16,6 +18,7 @@ _SHARPNESS = 3  # how much more a sign counts for having always had the same out
 class Lore:
     def __init__(self) -> None:
         self.errands: Counter[Errand] = Counter()
+        self.repeated: set[Errand] = set()
         self.partners: dict[tuple[str, int], Counter[int]] = defaultdict(Counter)
         self.haunts: dict[int, Counter[Spot]] = defaultdict(Counter)
         self.passages: dict[int, Counter[int]] = defaultdict(Counter)
@@ -25,16 +28,19 @@ class Lore:
         self.latched = 0
         self.actions: Counter[str] = Counter()
         """The wins that had each among their errands."""
-        self._probes: Counter[str] = Counter()
+        self._probes: set[str] = set()
+        self._choices: set[str] = set()
 
     def count(self, claim: Claim, votes: Votes) -> None:
         match claim:
             case Errand() if votes.support:
                 self.errands[claim] += votes.support
+                self.repeated.update([claim] * (self.errands[claim] > 1))
             case Order() if claim.template == claim.earlier and not claim.on_one_thing:
                 self.actions[claim.template] += votes.support + votes.against
             case Partner():
                 self.partners[claim.template, claim.sign][claim.name] += votes.support
+                self._choices.update([claim.template] * claim.was_chosen)
             case Haunt():
                 self.haunts[claim.sign][claim.spot] += votes.support
                 self._probes.update([claim.spot.probe] if claim.spot.holder else [])
@@ -48,9 +54,13 @@ class Lore:
                 self.latched += votes.support * claim.is_latch
 
     def chosen(self, errand: Errand, by: int | None = None) -> Counter[int]:
-        """The partners of an errand's step, for things with a sign or else with its cue."""
+        """The partners of a step that has had a choice of them, for things with a sign or else with its cue."""
         key = errand.step.template, sign(sign(*errand.cue) if by is None else by, errand.slot)
-        return self.partners.get(key) or Counter()
+        return (errand.step.template in self._choices and self.partners.get(key)) or Counter()
+
+    def is_exit(self, act: Atom) -> bool:
+        """Its words tell too, in case it has come to be parsed in another way."""
+        return act.template in self.exits or (way_sign(act) in self.passages and gate_sign(act) not in self.gates)
 
     def is_probe(self, template: str) -> bool:
         """Whether an action has brought things out of others."""

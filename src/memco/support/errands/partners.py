@@ -19,12 +19,16 @@ class Partners:
     def __init__(self, walk: Walk, lore: Lore) -> None:
         self._walk, self._lore = walk, lore
         self._priors: dict[tuple[Errand, str], dict[int, float]] = {}
-        self.seen: dict[int, tuple[str, int]] = {}
-        """The name of each thing that has been seen, and its place."""
+        self.seen: dict[int, str] = {}
+        """The name of each thing that has been seen or read of."""
+        self.places: dict[int, int] = {}
 
-    def note(self, things: Iterable[Entity]) -> None:
+    def note(self, things: Iterable[Entity], *, are_here: bool) -> None:
+        """A thing that is only read of may be anywhere."""
         for thing in things:
-            self.seen.setdefault(mark(thing), (thing.name, self._walk.at))
+            self.seen.setdefault(mark(thing), thing.name)
+            if are_here:
+                self.places.setdefault(mark(thing), self._walk.at)
 
     def is_open(self, errand: Errand) -> bool:
         """Whether it has had a choice of partners, which its cue does not settle."""

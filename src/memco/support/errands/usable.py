@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import compress
 
 from memco.local.claims import Precondition
-from memco.local.errands.claims import EVERY, Errand, Foretelling, Occasion, Source, Variety
+from memco.local.errands.claims import EVERY, Errand, Foretelling, Hearsay, Occasion, Source, Variety
 from memco.local.pages import Page
 from memco.local.patterns import ANY, Pattern
 from memco.promotion.admission import rate
@@ -29,7 +29,7 @@ def usable(heading: str, knowledge: Knowledge) -> list[Records]:
     if (wins := page[Occasion(EVERY)].support) < _WINS:
         return []
     lore, sources = page.view(Lore), knowledge.goal_sources(heading)
-    common = sorted((each for each, times in lore.errands.items() if times >= max(2, _RARE * wins)), key=repr)
+    common = sorted((each for each in lore.repeated if lore.errands[each] >= _RARE * wins), key=repr)
     found = [records for errand in common if (records := knowledge.lookup(errand, *sources))]
     good = [each for each in _best_cued(found) if not _is_searching(each[0].claim, lore)]
     habits = {each[0].claim.step.template for each in good if each[0].claim.cue.source == Source.ALWAYS}
@@ -91,8 +91,9 @@ def _are_needed(kept: list[Records], page: Page) -> bool:
     """Whether ways must be unlatched, or the goal leaves open what a step is taken on. Otherwise a workflow will do."""
 
     def is_open(errand: Errand) -> bool:
-        kinds = len(page.about(Variety, errand.step.template))
-        return bool(errand.step.roles) and kinds >= (1 if errand.cue.source == Source.READ else _VARIED)
+        if errand.cue.source == Source.READ:
+            return rate(page[Hearsay(errand.step.template)]) >= _USUAL
+        return bool(errand.step.roles) and len(page.about(Variety, errand.step.template)) >= _VARIED
 
     is_latched = page.view(Lore).latched >= _LATCHED * page[Occasion(EVERY)].support
     return is_latched or any(is_open(records[0].claim) for records in kept)

@@ -1,0 +1,53 @@
+"""Errands whose steps leave no trace, are ordered by a note or come one at a time, in rooms with named exits."""
+
+from functools import partial
+
+import pytest
+from works import Foreman, Workshop, demonstration, play
+
+import memco
+
+WORLDS = {
+    "the job stands after the name": Workshop,
+    "the job is the title of a list": partial(Workshop, note="titles"),
+    "the note gives the order": partial(Workshop, note="clauses"),
+    "one thing can be carried": partial(Workshop, hands=1),
+    "a character asks for one thing after another": Foreman,
+}
+
+
+@pytest.fixture(scope="module")
+def fitter():
+    with memco.open(":memory:") as team:
+        team.add_all([demonstration(Workshop(seed), seed) for seed in range(25)])
+        yield team.agent("fitter")
+
+
+@pytest.mark.parametrize("world", WORLDS.values(), ids=WORLDS)
+def test_it_wins_after_demonstrations_that_wander(world):
+    with memco.open(":memory:") as team:
+        team.add_all([demonstration(world(seed), seed, slips=0.1) for seed in range(35)])
+        for game in map(world, range(100, 110)):
+            play(team.agent("fitter"), game)
+            assert game.won
+
+
+def test_no_job_is_done_twice(fitter):
+    game = Workshop(100)
+    actions = [advice.action for advice in play(fitter, game)]
+    assert [actions.count(f"{job} {part}") for part, job in game.jobs] == [1] * len(game.jobs)
+
+
+def test_it_is_not_sure_once_the_last_step_has_failed_to_end_the_episode(fitter):
+    game = Workshop(100)
+    game.left.append(("anvil", "weld"))
+    given = play(fitter, game)
+    last = [advice.action for advice in given].index("clock out")
+    assert given[0].sure and given[last + 1 :] and not any(advice.sure for advice in given[last + 1 :])
+    assert len(given) < 45
+
+
+def test_a_thing_that_is_nowhere_does_not_hold_up_the_rest(fitter):
+    game = Workshop(100)
+    game.jobs.append(("anvil", "weld"))
+    assert not play(fitter, game)[-1].sure and game.won
