@@ -129,8 +129,11 @@ class Roamer:
         return {act: entry[1] for act in likely if len(likely) == 1 and not self._blocked[at, act]}
 
     def _named(self, move: Atom) -> int | None:
-        places = self._lore.passages.get(way_sign(move))
-        return next(iter(places)) if places and len(places) == 1 and places.total() > _NAMED else None
+        """Among thousands of episodes, a few will have been misread."""
+        places = self._lore.passages.get(way_sign(move), Counter())
+        total = places.total()
+        usual = (place for place, times in places.items() if times > max(_NAMED, _BACK * total))
+        return next(usual, None)
 
     def _latches(self, at: int, exits: Sequence[Atom]) -> dict[Atom, Atom]:
         """What may have to come before each exit."""

@@ -20,6 +20,7 @@ from memco.support.errands.usable import Records, openers
 
 _PARTNERS = 8  # that are tried for one thing
 _REPEATS = 2  # times that a step may change nothing and get the same reply, before it is taken to be stuck
+_TRIPS = 4  # times along one way with no chore done, from which the agent is going round in circles
 _SLIM = 0.2  # odds against a partner, below which a second look round comes before trying another
 _IN_PASSING = 0.02  # the need to go now to a place that must be come back to anyway
 
@@ -44,6 +45,7 @@ class Runner:
         found = [each[0].claim for each in errands if each[0].claim.cue.source != Source.READ]
         self._is_open = any(map(self.partners.is_open, found))
         self._haunts: dict[tuple[int, ...], dict[Spot, float]] = {}
+        self._trips: Counter[tuple[int, int]] = Counter()
         self.setbacks = 0
         self._visited: set[int] = set()
         """Places, since the last chore was done."""
@@ -64,6 +66,8 @@ class Runner:
             chores.note_offers(moment.gained)
             self.partners.note([*moment.shown, *moment.revealed], are_here=source != Source.READ)
             self._roamer.note(moment.act, start, has_moved=has_moved)
+            self._trips[start, walk.at] += has_moved
+            self.setbacks += has_moved and self._trips[start, walk.at] == _TRIPS
             if not has_moved:
                 self._note_deed(moment)
             is_new = not is_stale and place_of(observation) != walk.at
@@ -98,6 +102,7 @@ class Runner:
             chore.failures = 0  # what stood in its way may be gone
         for chore in self.chores.note_step(moment.act):
             self._visited.clear()
+            self._trips.clear()
             self.setbacks += self.chores.usually(chore.template, Result.END)
             self._has_progressed = source_of(moment) != Source.READ or chore.errand.cue.source <= Source.SAID
             self._reading = self._reading if self._has_progressed else chore
