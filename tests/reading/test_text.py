@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import memco
+from memco.reading.forms import Rule
 from memco.reading.text import TextReader
 
 
@@ -92,3 +93,11 @@ def test_any_text_can_be_learned_and_advised_on(steps, goal):
                 actions = actions if listed is None else listed
             episode.finish(True)
         assert all(record.support for record in team.records() + team.records("a"))
+
+
+def test_a_rare_misreading_does_not_beat_the_usual_template():
+    grammar = TextReader().grammar()
+    for template, episodes in {"walk to {0}": 90, "walk {0} long hall": 1}.items():
+        grammar.learn(Rule("command", template), episodes)
+    percept = grammar.read(memco.Opening("leave")).percept("", ["walk to hall", "walk to long hall"], None)
+    assert {act.template for act in percept.offers} == {"walk to {0}"}

@@ -42,13 +42,13 @@ class Guide:
         knowledge.focus(trail.scene, opening.goal, [*[goal.template for goal in goals], heading(opening.goal)])
         self._situation = Situation(trail, knowledge)
         self._is_experimenting = seed is not None
-        task = opening.goal, goals, self._situation
-        self._agenda = Agenda(*task) if seed is None else Experiments(*task, seed)
         self._adviser = adviser(opening, trail, knowledge)
-        self._has_errands = isinstance(self._adviser, Errands)
-        """They take the place of workflows and cases."""
-        idle = Undertaking(Attempt(Aim(Atom("")), self._situation), None) if self._has_errands else None
-        self._attempt, plan = idle or self._agenda.begin()
+        self._agenda: Agenda | None = None
+        """None where errands take the place of workflows and cases."""
+        if not isinstance(self._adviser, Errands):
+            task = opening.goal, goals, self._situation
+            self._agenda = Agenda(*task) if seed is None else Experiments(*task, seed)
+        self._attempt, plan = self._agenda.begin() if self._agenda else (Attempt(Aim(Atom("")), self._situation), None)
         self._padding = padding(knowledge, self._attempt.binder.roles)
         self._letdowns = Letdowns(knowledge)
         self._milestones: set[Atom] = set()
@@ -56,7 +56,7 @@ class Guide:
 
     @property
     def knows_goal(self) -> bool:
-        return self._has_errands or bool(self._agenda.literal.ways)
+        return not self._agenda or bool(self._agenda.literal.ways)
 
     def follow(self, event: Event) -> None:
         moment = self._situation.follow(event)
@@ -70,7 +70,7 @@ class Guide:
             self._note_detour(moment)
             self._note_progress(moment)
         current = Undertaking(self._attempt, self._choice.plan)
-        self._attempt, plan = current if self._has_errands else self._agenda.revise(current)
+        self._attempt, plan = self._agenda.revise(current) if self._agenda else current
         self._choice = self._choose(plan)
 
     def advise(self) -> Advice:
@@ -131,7 +131,7 @@ class Guide:
             candidates.from_plan(plan, binder) if plan else (),
             self._adviser.candidates() if self._adviser else (),
             candidates.from_setbacks(self._situation, self._attempt.planner),
-            () if self._has_errands else candidates.from_cases(self._situation, roles),
+            candidates.from_cases(self._situation, roles) if self._agenda else (),
             self._padding,
         )
         allowed = (each for each in found if not each.act or self._trail.allows(each.act.template))

@@ -10,6 +10,7 @@ from memco.local.errands.claims import Cue, Source
 from memco.local.trail import Moment
 from memco.reading.forms import Entity, is_private
 from memco.reading.phrases.sight import READ
+from memco.reading.scripts import is_alpha
 from memco.reading.text.words import EDGE, NAME_WORDS, STOPS, Words, fold, has_digit, is_word, tokens
 
 _COLONS = (":", "\N{FULLWIDTH COLON}")
@@ -133,7 +134,7 @@ def public(thing: Entity) -> str:
     """The words of a name that may be hashed for others. They have no digit and, in a private name, no capital."""
     if not is_private(thing.kind):
         return " ".join(_general(spelling(thing)))
-    return " ".join([word for word in thing.name.split() if word.isalpha() and word == word.casefold()])
+    return " ".join([word for word in thing.name.split() if is_alpha(word) and word == word.casefold()])
 
 
 @lru_cache(maxsize=1 << 14)

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from memco.episodes import Action, Opening
 from memco.errors import InputError
@@ -35,6 +36,7 @@ from memco.reading.text.words import (
 COMMAND, GOAL, KIND, MARKER = "command", "goal", "kind", "marker"
 FORM, OPENER, CLOSER = "form", "opener", "closer"
 HEAD_FIRST, HEAD_LAST = Rule("head", "first"), Rule("head", "last")
+_RARER = 10  # times as few episodes as another template has, from which one may be a misreading
 _REPLY_WORDS = 14  # enough of a reply to tell what happened, before it turns to detail
 
 
@@ -156,7 +158,7 @@ class TextReading:
     def _parse(self, action: str, *, listed: bool) -> Atom:
         each = parse(action, *self._names, self._grammar.lexicons[COMMAND])
         if matches := self._grammar.commands.match(each.words, COMMAND_READINGS):
-            best = matches[0] if len(matches) == 1 else max(matches, key=lambda match: self._fit(each, match))
+            best = matches[0] if len(matches) == 1 else max(_sound(matches), key=partial(self._fit, each))
             act = Atom(best.template, tuple([self._argument(each, span, listed) for span in best.spans]))
         else:
             spans = each.tail()
@@ -260,3 +262,15 @@ class TextReading:
             words.append(f"{{{about.index(entity)}}}")
             done = end
         return Atom(" ".join(words[:_REPLY_WORDS]), tuple(about))
+
+
+def _sound(matches: list[Match]) -> list[Match]:
+    """Less any rare template with nothing in its slots but the usual one's wording, as `walk {0} long hall` has."""
+    usual = max(matches, key=lambda match: (match.episodes, match))
+    named = {at for start, end in usual.spans for at in range(start, end)}
+
+    def is_misread(match: Match) -> bool:
+        slots = {at for start, end in match.spans for at in range(start, end)}
+        return bool(slots and named) and named.isdisjoint(slots) and _RARER * match.episodes <= usual.episodes
+
+    return [match for match in matches if not is_misread(match)]
