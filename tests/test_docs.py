@@ -162,7 +162,9 @@ def flags(line):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if page != "CHANGELOG.md"])
 def test_commands_and_files_that_a_page_shows_exist(page):
-    known = {name: options(each) for name, each in commands()} | {"token": set(), "--version": set()}
+    known = {name: options(each) for name, each in commands()} | {
+        name: set() for name in ("token", "--version", "--help")
+    }
     code = "\n".join([*fences(page, "sh"), *[each.content for each in tokens(page) if each.type == "code_inline"]])
     for line in re.findall(r"(?:^|run (?:--extra \S+ )*|\$\(|&& )memco ([^&#\n]+)", code, re.MULTILINE):
         name = max((name for name in known if f"{line} ".startswith(f"{name} ")), key=len, default=None)

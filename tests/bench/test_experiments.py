@@ -132,7 +132,7 @@ def test_a_table_by_benchmark_must_name_this_one(read):
 def test_a_shipped_file_goes_by_its_name_and_has_splits_for_each_benchmark():
     assert load("paper", "pddl", {}, ()).cases[0].splits == ("paper_merged",)
     assert load("paper", "chess", {}, ()).cases[0].splits == ("test_merged",)
-    with pytest.raises(InputError, match=r"pape cannot be read .* one of \['limits', 'paper', "):
+    with pytest.raises(InputError, match=r"pape cannot be read .* one of \['games', 'limits', 'paper', "):
         load("pape", "alfworld", {}, ())
 
 
