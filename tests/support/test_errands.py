@@ -91,6 +91,11 @@ def test_an_errand_is_explained_by_its_episodes(team):
     assert (len(explained.supporting), len(explained.contradicting)) == (record.support, record.against)
 
 
+def test_a_few_wins_are_followed_but_not_surely():
+    advice = rebuilt(SHOP[:8], lambda team: play(team.agent("clerk"), Apothecary(100))[0])
+    assert advice.action == "consult ledger" and not advice.sure
+
+
 def test_lost_episodes_lower_the_confidence():
     lost = [replace(each, id=f"lost-{each.id}", success=False) for each in SHOP[:20]]
     advice = rebuilt(SHOP + lost, lambda team: play(team.agent("clerk"), Apothecary(100))[0])

@@ -19,7 +19,7 @@ WORLDS = {
 @pytest.fixture(scope="module")
 def fitter():
     with memco.open(":memory:") as team:
-        team.add_all([demonstration(Workshop(seed), seed) for seed in range(25)])
+        team.add_all([demonstration(Workshop(seed), seed) for seed in range(80)])
         yield team.agent("fitter")
 
 

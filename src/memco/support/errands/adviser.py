@@ -9,7 +9,7 @@ from memco.local.patterns import ANY, spell
 from memco.local.trail import Moment, Trail
 from memco.reading.forms import UNBOUND, Atom
 from memco.support.candidates import STEPS_SHOWN, Candidate, Section
-from memco.support.confidence import DOUBT, next_win
+from memco.support.confidence import DOUBT
 from memco.support.errands.chores import Chore
 from memco.support.errands.runner import Runner
 from memco.support.errands.usable import Records, usable
@@ -29,7 +29,9 @@ class Errands:
         self._knowledge, self._found = knowledge, found
         self._runner = Runner(opening, trail, found, page, knowledge.pooled)
         wins, losses, _ = page[Occasion(EVERY)]
-        self._record = next_win(wins, wins + losses)
+        # By Laplace's rule for each action, as the next episode may call for it in a way that no win has shown.
+        actions = {records[0].claim.step.template for records in found}
+        self._record = wins / (wins + losses) * ((wins + 1) / (wins + 2)) ** len(actions)
 
     @property
     def act(self) -> Atom | None:
