@@ -3,7 +3,7 @@
 import atexit
 import logging
 import subprocess
-from functools import reduce
+from operator import attrgetter
 from typing import Any
 
 from memco.bench.game import Outage
@@ -38,14 +38,20 @@ class Jvm:
         except (OSError, ValueError) as error:  # a ValueError if Java ends without naming a port
             raise Outage(f"{title} {_NO_JAVA}") from error
         self._gateway = JavaGateway(gateway_parameters=GatewayParameters(port=port, auth_token=token.decode()))
-        self._title, self._server = title, reduce(getattr, entry.split("."), self._gateway.jvm)()
         atexit.register(self._close)
+        self._title = title
+        self._server = self.make(entry)
 
-    def call(self, method: str, *arguments: object) -> Any:
+    def make(self, name: str, *arguments: object) -> Any:
+        """A new object of the class with this full name."""
+        return self.call(name, *arguments, on=self._gateway.jvm)
+
+    def call(self, method: str, *arguments: object, on: object = None) -> Any:
+        """A method of the one object, unless it is `on` another."""
         from py4j.protocol import Py4JError, Py4JJavaError
 
         try:
-            return getattr(self._server, method)(*arguments)
+            return attrgetter(method)(self._server if on is None else on)(*arguments)
         except Py4JJavaError as error:
             cause = error.java_exception.toString()
             raise MemcoError(f"{self._title}'s simulator failed in {method}{arguments}: {cause}") from None

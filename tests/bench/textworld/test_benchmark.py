@@ -39,9 +39,11 @@ def test_no_test_game_is_among_the_lessons_and_the_seeds_are_the_simulators():
         assert all(each.number in seeds[each.fold] for each in [*lessons, *split.tasks])
 
 
-def test_a_setting_is_always_the_same_game_with_the_same_path():
+@pytest.mark.parametrize("number", range(4))
+@pytest.mark.parametrize("family", ["cookingworld", "twc", "coin", "peckingorder"])
+def test_a_setting_is_always_the_same_game_with_the_same_path(family, number):
     def played():
-        game, player, steps = Setting("cookingworld", "train", 5).begin(0, 0)
+        game, player, steps = Setting(family, "train", number).begin(0, 0)
         turns = [game.reset()]
         turns += [game.step(player.act(turns[0])) for _ in range(steps)]
         return turns

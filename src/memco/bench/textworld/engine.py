@@ -7,9 +7,12 @@ import msgspec
 
 from memco.bench.game import Demonstrator, Game, Script, Turn
 from memco.bench.jvm import Jvm
+from memco.errors import MemcoError
 from memco.extras import require
 
 TITLE = "TextWorldExpress"
+_PLAYERS = {"cookingworld": "CookingWorld", "twc": "TWC", "coin": "Coin", "peckingorder": "PeckingOrder"}
+_WALKS = 50  # that a player is given to win by, as in the simulator
 
 
 class _Reply(msgspec.Struct):
@@ -45,13 +48,24 @@ class Setting:
 
     def begin(self, seed: int, steps: int) -> tuple[Game, Demonstrator, int]:
         """The simulator's path is played whole, whatever the budget."""
-        self.load(with_path=True)
-        path = list(simulator().call("getGoldActionSequence"))
+        path = self._path()
         return Engine(self), Script(iter(path)), len(path)
 
-    def load(self, *, with_path: bool = False) -> str:
+    def load(self) -> str:
         simulator().call("load", self.domain, "")
-        return str(simulator().call("generateNewGameJSON", self.number, self.fold, with_path))
+        return str(simulator().call("generateNewGameJSON", self.number, self.fold, False))
+
+    def _path(self) -> list[str]:
+        """The simulator's player is called directly, as the simulator would leave its random walk unseeded."""
+        java = simulator()
+        chance = java.make("scala.util.Random", self.number)
+        for _ in range(_WALKS):
+            self.load()
+            player = java.make(f"textworldexpress.goldagent.{_PLAYERS[self.domain]}GoldAgent", java.call("game"))
+            walk = java.call("mkGoldPath", chance, on=player)
+            if java.call("_1", on=walk):
+                return list(java.call("_2", on=walk))
+        raise MemcoError(f"{TITLE}'s simulator found no path through {self.id}.")
 
 
 class Engine:
