@@ -224,3 +224,15 @@ def test_the_facts_reader_passes(team, listed):
         episode.step(go, f"(at {there}) {road}", actions=[] if listed else None)
         episode.finish(True)
     assert memco.check_reader(FactsReader(), team.episodes(), private=["hull"]) is None
+
+
+@pytest.mark.parametrize(("templates", "advised"), [({"take {0}", "give {0} {1}"}, True), ({"take {0}"}, False)])
+def test_a_workflow_is_advised_only_if_the_reader_says_its_actions_can_be_used(team, templates, advised):
+    class Limited(Sound):
+        def percept(self, observation, actions, after):
+            found = super().percept(observation, actions, after)
+            return replace(found, templates=frozenset(templates)) if "limited" in observation else found
+
+    agent = team.agent("a", reader=Limited())
+    team.add_all([replace(each, reader=Sound.name) for each in ERRANDS])
+    assert ("Plan" in agent.episode("bring mug_9 Zelda", "limited").advise().text) == advised

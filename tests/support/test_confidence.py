@@ -100,3 +100,16 @@ def test_losses_that_all_agents_share_are_held_against_the_workflow(team):
     for number in range(40):
         play(team, number, PLAIN, agent="ab"[number % 2]).finish(number % 5 > 0)
     assert not play(team, 0, "open take").advise().sure
+
+
+def test_where_nothing_tells_which_thing_wins_each_has_its_share(team):
+    levers, agent = [f"pull {colour} lever" for colour in ("red", "green", "blue")], team.agent("fitter")
+
+    def begin():
+        return agent.episode("Get the machine going.", "A hall.", actions=[*levers, "look"])
+
+    for lever in [levers[0], *levers] * 10:
+        (episode := begin()).step(lever, "It starts.", actions=[])
+        episode.finish(True)
+    advice = begin().advise()
+    assert advice.action == levers[0] and advice.confidence == pytest.approx(0.5, abs=0.01)

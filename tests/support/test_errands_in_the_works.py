@@ -3,9 +3,11 @@
 from functools import partial
 
 import pytest
+from msgspec.structs import replace
 from works import Foreman, Workshop, demonstration, play
 
 import memco
+from memco import Step
 
 WORLDS = {
     "the job stands after the name": Workshop,
@@ -51,3 +53,42 @@ def test_a_thing_that_is_nowhere_does_not_hold_up_the_rest(fitter):
     game = Workshop(100)
     game.jobs.append(("anvil", "weld"))
     assert not play(fitter, game)[-1].sure and game.won
+
+
+@pytest.mark.parametrize("line", ["- {}: needs oiling", "Oil the {} first."])
+@pytest.mark.parametrize("seed", range(100, 104))
+def test_it_is_not_sure_after_a_line_that_no_win_has_had_about_a_thing_it_has_seen(fitter, line, seed):
+    assert all(advice.sure for advice in play(fitter, Workshop(seed))[-2:])
+    game = Workshop(seed)
+    told, extra = game.do, line.format(game.wanted[0])
+    game.do = lambda action: f"{told(action)}\n{extra}" if action == "read docket" else told(action)
+    given = play(fitter, game)
+    seen = [advice.action for advice in given].index(f"pick up {game.wanted[0]}")
+    read = [advice.action for advice in given].index("read docket")
+    assert game.won and not any(advice.sure for advice in given[max(seen, read + 1) :])
+
+
+class Unclocked(Workshop):
+    """It is won by the last job."""
+
+    def tasks(self):
+        return [task for task in super().tasks() if task != "clock out"]
+
+    def do(self, action):
+        reply = super().do(action)
+        self.won = self.over = not self.left
+        return reply
+
+
+@pytest.mark.parametrize("verb", ["walk", "look", "inventory"])
+def test_wins_that_went_on_after_the_work_was_done_teach_the_same(verb):
+    def overrun(seed):
+        done = demonstration(game := Unclocked(seed), seed)
+        action = next(action for action in game.actions() if action.startswith(verb))
+        return replace(done, events=(*done.events, Step(action, game.step(action), tuple(game.actions()))))
+
+    with memco.open(":memory:") as team:
+        team.add_all(map(overrun, range(35)))
+        for game in map(Unclocked, range(100, 110)):
+            play(team.agent("fitter"), game)
+            assert game.won

@@ -1,7 +1,7 @@
 """How likely it is that following a plan from here succeeds."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from memco.local.claims import Claim, Failure, Find, Votes, Workflow
 from memco.local.patterns import ANY, Steps
@@ -10,6 +10,7 @@ from memco.reading.forms import Atom, Entity, is_private
 from memco.support.binding import Binder
 from memco.support.knowledge import Knowledge, Known
 from memco.support.planner import Plan
+from memco.support.pursuit import Pursuit
 from memco.support.situation import Situation
 
 DOUBT = 0.5  # what each sign that the workflow does not fit leaves of the confidence
@@ -87,6 +88,20 @@ def discount(plan: Plan, setbacks: int, situation: Situation, binder: Binder) ->
     hope = (1 - _MISSING) * plan.proposal.unsearched if plan.proposal and plan.proposal.seeking else None
     findable = 1.0 if hope is None else hope / (hope + _MISSING)
     return findable * DOUBT ** (setbacks + (not plan.first_choice) + strange + _is_guessing(plan, binder))
+
+
+def share_of_wins(own: Pursuit, pursuits: Iterable[Pursuit], binder: Binder) -> float:
+    """Among the workflows that differ only in things that the goal does not name, and that are here to choose from."""
+
+    def is_rival(steps: Steps) -> bool:
+        if [step.template for step in steps] != [step.template for step in own.steps]:
+            return False
+        pairs = [(ours, theirs) for ours, theirs in zip(own.steps, steps, strict=True) if ours.slots and not ours.roles]
+        kinds = [(ours.slots[0].kind, theirs.slots[0]) for ours, theirs in pairs if ours.slots[0].kind]
+        return any(slot.kind not in ("", kind) and binder.candidates(slot, {}) for kind, slot in kinds)
+
+    rivals = sum(each.records[-1].votes.support for each in pursuits if is_rival(each.steps))
+    return (wins := own.records[-1].votes.support) / (wins + rivals) if rivals else 1.0
 
 
 def _strangeness(role: Entity, situation: Situation) -> int:

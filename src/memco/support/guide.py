@@ -148,7 +148,8 @@ class Guide:
             return 0.0
         attempt = self._attempt
         setbacks = self._letdowns.count + attempt.has_run_its_course
-        return attempt.chances[plan.pursuit] * confidence.discount(plan, setbacks, self._situation, attempt.binder)
+        record = attempt.chances[plan.pursuit] * confidence.share_of_wins(plan.pursuit, attempt.chances, attempt.binder)
+        return record * confidence.discount(plan, setbacks, self._situation, attempt.binder)
 
     def _entry(self, ranked: Ranked, plan: Plan | None) -> Entry:
         known, act, roles = ranked.candidate.known, ranked.candidate.act, self._attempt.binder.roles

@@ -1,7 +1,7 @@
 """What may have called for each deed of a won episode: a text, the list of actions, or habit."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from memco.local.conditions import Vote
@@ -29,24 +29,30 @@ def mentions(opening: str, trail: Trail, walk: Walk) -> list[Mention]:
     texts = [(time, told(each), walk.source_of(each)) for time, each in enumerate(trail.moments, 1)]
     texts += [(time, sites(text), Source.SAID) for time, text in [(0, opening), *trail.news]]
     first: dict[tuple[str, Cue], int] = {}
-    starts = {name.partition(" ")[0] for name in walk.spots}
+    starts = first_words(walk.spots)
     # Texts are cached, so one that comes again is the same object.
     earliest = {
         (id(text), source): (time, text, source) for time, text, source in sorted(texts, key=lambda each: -each[0])
     }
     for time, text, source in sorted(earliest.values(), key=lambda each: each[0]):
-        for name, cues in _namings(text, source, walk, starts):
+        for name, cues in namings(text, source, walk.spots, starts):
             for cue in cues:
                 first.setdefault((name, cue), time)
     return [Mention(time, name, cue) for (name, cue), time in first.items()]
 
 
-def _namings(text: Sequence[Site], source: Source, walk: Walk, starts: set[str]) -> Iterator[tuple[str, list[Cue]]]:
+def first_words(names: Iterable[str]) -> set[str]:
+    return {name.partition(" ")[0] for name in names}
+
+
+def namings(
+    text: Sequence[Site], source: Source, names: Container[str], starts: set[str]
+) -> Iterator[tuple[str, list[Cue]]]:
     """Words that belong to the name before would make a cue only by coincidence."""
     line, done = None, 0
     for site in [each for each in text if each.words[each.at] in starts]:
         done = done if site.words is line else 0
-        if site.at >= done and (name := next((each for each in site.names() if each in walk.spots), None)):
+        if site.at >= done and (name := next((each for each in site.names() if each in names), None)):
             cues = site.cues(source, name)
             yield name, cues[1:2] if source == Source.READ and site.at - 2 < done else cues
             line, done = site.words, site.at + name.count(" ") + 1

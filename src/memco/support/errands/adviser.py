@@ -43,7 +43,7 @@ class Errands:
     def chance(self) -> float:
         runner = self._runner
         fits = prod(self._fit(chore) for chore in [*runner.chores.all, *runner.foreseen()] if not chore.is_paid)
-        doubts = runner.setbacks + bool(runner.move and runner.move.is_guess)
+        doubts = runner.setbacks + runner.misgivings.are_raised + bool(runner.move and runner.move.is_guess)
         return self._record * fits * (_UNMET if runner.may_meet_more() else 1) * DOUBT**doubts
 
     def candidates(self) -> Iterator[Candidate]:

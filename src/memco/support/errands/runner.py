@@ -14,6 +14,7 @@ from memco.local.trail import Moment, Trail
 from memco.reading.forms import Atom
 from memco.support.errands.chores import Chore, Chores
 from memco.support.errands.lore import Lore, blend, shares
+from memco.support.errands.misgivings import Misgivings
 from memco.support.errands.partners import Partners
 from memco.support.errands.roaming import Roamer, Way
 from memco.support.errands.usable import Records, openers
@@ -42,6 +43,7 @@ class Runner:
         self._walk = Walk(opening.observation, trail.offers or (), self._lore.exits, self._lore.places)
         self._roamer = Roamer(self._walk, page)
         self.chores, self.partners = Chores(errands, page), Partners(self._walk, self._lore)
+        self.misgivings = Misgivings(errands, page)
         found = [each[0].claim for each in errands if each[0].claim.cue.source != Source.READ]
         self._is_open = any(map(self.partners.is_open, found))
         self._haunts: dict[tuple[int, ...], dict[Spot, float]] = {}
@@ -67,6 +69,7 @@ class Runner:
             self.partners.note([*moment.shown, *moment.revealed], are_here=source != Source.READ)
             self._roamer.note(moment.act, start, has_moved=has_moved)
             self._trips[start, walk.at] += has_moved
+            self.misgivings.follow(moment, source, walk.spots)
             self.setbacks += has_moved and self._trips[start, walk.at] == _TRIPS
             if not has_moved:
                 self._note_deed(moment)

@@ -16,7 +16,7 @@ Records = Sequence[Known[Errand]]
 """One errand, in the agent's own memory and in the team's, the widest last."""
 
 _WINS = 3  # of the very same goal, before its errands are followed
-_RARE = 0.05  # an errand of fewer than this share of the wins may be a coincidence, as there are so many cues
+RARE = 0.05  # an errand of fewer than this share of the wins may be a coincidence, as there are so many cues
 _FOLLOWED = 0.8  # how often a cue must have been followed
 _USUAL = 0.6  # the share of the wins that makes a step a habit; a needless one only costs that step
 _VARIED = 3  # kinds of thing that show that a step is not for one kind
@@ -29,7 +29,7 @@ def usable(heading: str, knowledge: Knowledge) -> list[Records]:
     if (wins := page[Occasion(EVERY)].support) < _WINS:
         return []
     lore, sources = page.view(Lore), knowledge.goal_sources(heading)
-    common = sorted((each for each in lore.repeated if lore.errands[each] >= _RARE * wins), key=repr)
+    common = sorted((each for each in lore.repeated if lore.errands[each] >= RARE * wins), key=repr)
     found = [records for errand in common if (records := knowledge.lookup(errand, *sources))]
     good = [each for each in _best_cued(found) if not _is_searching(each[0].claim, lore)]
     habits = {each[0].claim.step.template for each in good if each[0].claim.cue.source == Source.ALWAYS}
@@ -79,12 +79,12 @@ def _one_sided(found: Sequence[Records]) -> list[Records]:
 
 
 def _are_enough(kept: list[Records], page: Page, general: Page) -> bool:
-    """Whether every action that most wins took is one of them, a look, or what one of them needs first."""
+    """Whether every action that most wins took is one of them, a look, a move, or what one of them needs first."""
     lore, wins = page.view(Lore), page[Occasion(EVERY)].support
     usual = {template for template, times in lore.actions.items() if times >= _USUAL * wins}
     steps = [records[0].claim.step for records in kept]
     known = {template for step in steps for template in (step.template, *openers(step, general))}
-    return all(map(lore.is_probe, usual - known))
+    return all(map(lore.is_probe, usual - known - lore.exits.keys()))
 
 
 def _are_needed(kept: list[Records], page: Page) -> bool:
