@@ -92,3 +92,47 @@ def test_wins_that_went_on_after_the_work_was_done_teach_the_same(verb):
         for game in map(Unclocked, range(100, 110)):
             play(team.agent("fitter"), game)
             assert game.won
+
+
+def test_wins_that_end_with_words_the_world_does_not_take_teach_the_same():
+    def signed_off(seed):
+        done = demonstration(game := Workshop(seed), seed)
+        return replace(done, events=(*done.events, Step("I am done.", "Nothing happens.", tuple(game.actions()))))
+
+    with memco.open(":memory:") as team:
+        team.add_all(map(signed_off, range(35)))
+        for game in map(Workshop, range(100, 110)):
+            play(team.agent("fitter"), game)
+            assert game.won
+
+
+@pytest.mark.parametrize("banner", ["Step {count}. ", "[Turn {count}/80] ", "> {action}\n"])
+def test_a_count_or_an_echo_before_every_reply_changes_no_advice(banner):
+    class Bannered(Workshop):
+        count = 0
+
+        def step(self, action):
+            self.count += 1
+            return banner.format(count=self.count, action=action) + super().step(action)
+
+    def advised(world):
+        with memco.open(":memory:") as team:
+            team.add_all([demonstration(world(seed), seed) for seed in range(35)])
+            games = list(map(world, range(100, 105)))
+            actions = [advice.action for game in games for advice in play(team.agent("fitter"), game)]
+        assert all(game.won for game in games)
+        return actions
+
+    assert advised(Bannered) == advised(Workshop)
+
+
+@pytest.mark.parametrize("steps", range(1, 12))
+def test_a_way_that_is_no_longer_listed_is_not_advised(fitter, steps):
+    game = Workshop(100)
+    episode = fitter.episode(game.goal, game.look(), actions=game.actions())
+    for _ in range(steps):
+        action = episode.advise().action
+        episode.step(action, game.step(action), actions=game.actions())
+    left = [action for action in game.actions() if not action.startswith("walk")]
+    episode.step("inventory", game.step("inventory"), actions=left)
+    assert episode.advise().action in (*left, None)

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from memco.digests import digest
 from memco.episodes import Action, Event, Opening, Step
+from memco.local.banners import Banners
 from memco.local.precedents.story import Story
 from memco.reading.forms import PROSE, Atom, Entity, Reading
 from memco.reading.phrases.reader import PhraseReading
@@ -77,6 +78,7 @@ class Trail:
         self.place = START_PLACE
         self._view: tuple[object, set[Entity]] = None, set()
         self._handled: set[Entity] = set()
+        self._banners = Banners()
         percept = reading.percept(opening.observation, opening.actions, None)
         self.offers, self._templates = percept.offers, percept.templates
         self.opening_state = self.state = percept.state
@@ -113,7 +115,8 @@ class Trail:
         moment = Moment(
             act, before, enabler, self.state, state, place=self.place, shown=percept.entities, gained=gained
         )
-        moment.observation, moment.reward, moment.left = event.observation, event.reward, offers
+        moment.observation = self._banners.strip(act.text, event.observation)
+        moment.reward, moment.left = event.reward, offers
         self.offers, self.state = offers, state
         if self._is_travel(moment):
             self.travel.add(act.template)

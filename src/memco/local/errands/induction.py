@@ -88,7 +88,12 @@ def errands(trail: Trail, episode: StoredEpisode, goal: Atom) -> Iterator[Vote]:
     yield from (vote for each in deeds.values() for vote in _venues(each.act, places[each]))
     yield from _hearsay(deeds, mentions, goal)
     yield from _turns(deeds, mentions)
-    yield from _upshots(deeds, moments[-1])
+    yield from _upshots(deeds, _ending(moments))
+
+
+def _ending(moments: Sequence[Moment]) -> Moment:
+    """An agent may go on to say that it is done, in words that the world does not take."""
+    return next((each for each in reversed(moments) if not each.failed), moments[-1])
 
 
 def _arrives(move: Moment) -> bool:
@@ -118,13 +123,13 @@ def _deeds(trail: Trail, mentions: Sequence[Mention], roaming: set[str], undoing
     read = {each.name: each.time for each in reversed(mentions) if each.cue.source == Source.READ}
     latest = {moment.act: time for time, moment in moments.items()}
     effective = {moment.act for moment in moments.values() if moment.changed}
-    deeds = {}
+    deeds, ending = {}, _ending(trail.moments)
     for time, moment in moments.items():
         act = moment.act
         is_aside = moment in undoings or act.template in roaming
         is_quiet = act not in effective and latest[act] == time
         is_told = is_quiet and any(read.get(spelling(thing), time) < time for thing in act.args)
-        if moment is trail.moments[-1] or (not is_aside and (moment.changed or time in telling or is_told)):
+        if moment is ending or (not is_aside and (moment.changed or time in telling or is_told)):
             deeds[time] = moment
     return {time: each for time, each in deeds.items() if each.act in (each.offers or ())}
 

@@ -38,7 +38,7 @@ class Errands:
         return self._runner.move.act if self._runner.move else None
 
     def follow(self, event: Event, moment: Moment | None) -> None:
-        self._runner.follow(event.observation, moment)
+        self._runner.follow((moment or event).observation, moment)
 
     def chance(self) -> float:
         runner = self._runner

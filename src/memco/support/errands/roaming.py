@@ -32,7 +32,7 @@ class _Survey(NamedTuple):
     """What can be done at a place. It holds until the next step there."""
 
     moves: dict[Atom, int]
-    """Those that have been made, and the way back."""
+    """Those that have been made and are still listed, and the way back."""
     named: dict[Atom, int]
     """The others that have led to one place wherever they were made."""
     looks: dict[Spot, Atom]
@@ -106,7 +106,8 @@ class Roamer:
             return self._surveys[at]
         walk, place, lore = self._walk, self._walk.places[at], self._lore
         exits = [act for act in place.offers if lore.is_exit(act)]
-        moves, latches = self._back(at, exits) | place.moves, self._latches(at, exits)
+        made = {move: end for move, end in place.moves.items() if move in place.offers}
+        moves, latches = self._back(at, exits) | made, self._latches(at, exits)
         others = [move for move in exits if move not in moves]
         named = {move: end for move in others if (end := self._named(move)) and not self._blocked[at, move]}
         ways = []
