@@ -146,12 +146,13 @@ class Interpreter:
         evidence = self._evidence.get(use) or self._evidence.setdefault(use, self._weigh_kinds(use))
         named, unnamed, _ = self._knowledge.meanings[-1].page[Named(*use)]
         naming = {True: named + _UNSEEN, False: unnamed + _UNSEEN}
+        played, usual = cast.total(), max(naming.values())
         fits = {
             kind: weight
-            + log((cast[kind] + self._likeness(kind, use)) / (cast.total() + 1))
-            + log(naming[kind in self.named] / max(naming.values()))
+            + log((cast[kind] + self._likeness(kind, use)) / (played + 1))
+            + log(naming[kind in self.named] / usual)
             for kind, weight in evidence.items()
-            if kind in self.named or ((weight >= _EVIDENT or 2 * cast[kind] > cast.total()) and self._may_name(kind))
+            if kind in self.named or ((weight >= _EVIDENT or 2 * cast[kind] > played) and self._may_name(kind))
         }
         best = nlargest(_KINDS, sorted(fits), key=lambda kind: fits[kind] + self._odds.get(kind, 0))
         return [(fits[kind], kind) for kind in best]
