@@ -131,9 +131,9 @@ class Interpreter:
     def _castings(self, key: str, score: float, variation: Variation | None = None) -> Iterator[Guess]:
         outline = self._lexicon.outlines[key]
         if records := self._knowledge.lookup(outline, *self._knowledge.meanings):
-            steps, roles = outline.steps, range(len(uses(outline.steps)))
+            steps, roles = outline.steps, dict(enumerate(uses(outline.steps)))
             kept = _roles_beside(variation.model, steps) if variation else roles
-            parts = [self._fillers(key, role, steps) if role in kept else [(0.0, "")] for role in roles]
+            parts = [self._fillers(key, role, use) if role in kept else [(0.0, "")] for role, use in roles.items()]
             steps = variation.of(steps) if variation else steps
             for cast in product(*parts) if prod(map(len, parts)) <= _KINDS**4 else ():
                 kinds = tuple([kind for _, kind in cast])
@@ -141,8 +141,8 @@ class Interpreter:
                 merged, things = _merged(steps, kinds)
                 yield Guess(score + named + sum(fit for fit, _ in cast), merged, things, records, variation)
 
-    def _fillers(self, key: str, role: int, steps: Steps) -> list[tuple[float, str]]:
-        cast, use = self._lexicon.casts[key, role], uses(steps)[role]
+    def _fillers(self, key: str, role: int, use: Use) -> list[tuple[float, str]]:
+        cast = self._lexicon.casts[key, role]
         evidence = self._evidence.get(use) or self._evidence.setdefault(use, self._weigh_kinds(use))
         named, unnamed, _ = self._knowledge.meanings[-1].page[Named(*use)]
         naming = {True: named + _UNSEEN, False: unnamed + _UNSEEN}
@@ -203,6 +203,7 @@ class Interpreter:
         return kind if self.is_kind(kind) else ""
 
 
+@lru_cache(maxsize=4096)
 def as_role(kind: str) -> Entity:
     return Entity(kind, kind, frozenset(kind.split()))
 
